@@ -1,0 +1,26 @@
+/* The one error type. A function that can fail returns an Error, which is NULL on success. */
+#pragma once
+
+#include <stddef.h>
+
+/* The values are the program's exit statuses. */
+typedef enum { ERROR_SYSTEM = 1, ERROR_INPUT = 2, ERROR_UNSOLVED = 3 } ErrorKind;
+
+typedef struct {
+  ErrorKind kind;
+  char message[4096];
+} Failure;
+
+/* Points at storage of the calling thread, valid until that thread's next failure. */
+typedef const Failure *Error;
+
+Error fail(ErrorKind kind, const char *format, ...)
+    __attribute__((format(printf, 2, 3), returns_nonnull));
+
+/* Returns from the calling function if `call` failed. */
+#define TRY(call)                                                                                  \
+  do {                                                                                             \
+    Error failure_ = (call);                                                                       \
+    if (failure_)                                                                                  \
+      return failure_;                                                                             \
+  } while (0)

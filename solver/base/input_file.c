@@ -1,0 +1,40 @@
+#include "base/input_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+Error input_file_read(Pool *pool, const char *path, size_t size_limit, InputFile *file) {
+  struct stat status;
+  if (stat(path, &status))
+    return fail(ERROR_INPUT, "%s: %s", path, strerror(errno));
+  if (!S_ISREG(status.st_mode))
+    return fail(ERROR_INPUT, "%s: this is %s", path,
+                S_ISDIR(status.st_mode) ? "a folder, not a file" : "not a regular file");
+  size_t size = (size_t)status.st_size;
+  if (size > size_limit)
+    return fail(ERROR_INPUT, "%s: the file has %zu bytes; the limit for its kind is %zu", path,
+                size, size_limit);
+  char *bytes;
+  ALLOCATE(pool, bytes, size + 1);
+  FILE *stream = fopen(path, "rb");
+  if (!stream)
+    return fail(ERROR_INPUT, "%s: %s", path, strerror(errno));
+  size_t received = fread(bytes, 1, size, stream);
+  fclose(stream);
+  if (received != size)
+    return fail(ERROR_INPUT, "%s: could read only %zu of %zu bytes", path, received, size);
+  *file = (InputFile){path, bytes, size};
+  return NULL;
+}
+
+Error input_file_as_text(InputFile *file) {
+  if (file->size >= 3 && !memcmp(file->bytes, "\xEF\xBB\xBF", 3)) {
+    file->bytes += 3;
+    file->size -= 3;
+  }
+  if (memchr(file->bytes, '\0', file->size))
+    return fail(ERROR_INPUT, "%s:1: this is UTF-16 or binary; save it as UTF-8 text", file->path);
+  return NULL;
+}

@@ -1,0 +1,31 @@
+/* A pool owns memory and handles that share a lifetime, so that TRY can return from anywhere. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+  struct PoolEntry *newest;
+} Pool;
+
+/* `SCOPED Pool scratch = {0};` is released when it goes out of scope. */
+#define SCOPED __attribute__((cleanup(pool_release)))
+
+/* Releases everything, newest first, and leaves the pool ready for use. */
+void pool_release(Pool *pool);
+
+/* Hands `resource` to the pool. If that fails, it is released at once. */
+Error pool_adopt(Pool *pool, void *resource, void (*release)(void *));
+
+/* Zeroed memory, or NULL. */
+void *pool_allocate(Pool *pool, size_t count, size_t size);
+
+/* Points `pointer` at `count` zeroed elements, or returns an error from the calling function. */
+#define ALLOCATE(pool, pointer, count)                                                             \
+  do {                                                                                             \
+    (pointer) = pool_allocate(pool, count, sizeof(__typeof__(*(pointer))));                        \
+    if (!(pointer))                                                                                \
+      return fail(ERROR_SYSTEM, "out of memory; use a smaller grid or more MPI nodes");            \
+  } while (0)
+
+Error pool_format(Pool *pool, const char **text, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));

@@ -1,0 +1,26 @@
+/* A structured block of nodes, numbered as its author numbered it: either handedness. */
+#pragma once
+
+#include "base/pool.h"
+
+/* Cell and ghost indices are 32-bit, and padding needs room too. */
+enum { MAX_GRID_NODES = 1500000000, MAX_BLOCKS = 4096 };
+
+typedef struct {
+  double x, y;
+} Point;
+
+typedef struct {
+  int ni, nj;   /* cells; there is one more node each way */
+  Point *nodes; /* i runs fastest */
+} Block;
+
+static inline Point *block_node(const Block *block, int i, int j) {
+  return &block->nodes[(size_t)j * (size_t)(block->ni + 1) + (size_t)i];
+}
+
+static inline Error block_allocate(Pool *pool, int ni, int nj, Block *block) {
+  *block = (Block){.ni = ni, .nj = nj};
+  ALLOCATE(pool, block->nodes, (size_t)(ni + 1) * (size_t)(nj + 1));
+  return NULL;
+}
