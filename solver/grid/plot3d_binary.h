@@ -1,0 +1,7 @@
+/* Reads a binary Plot3D file: Fortran records or raw, in either byte order and precision. */
+#pragma once
+
+#include "base/input_file.h"
+#include "grid/plot3d_layout.h"
+
+Error plot3d_read_binary(Pool *pool, InputFile file, Plot3dGrid *grid);

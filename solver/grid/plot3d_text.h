@@ -1,0 +1,7 @@
+/* Reads a Plot3D file written as text, by Fortran's list-directed rules. */
+#pragma once
+
+#include "base/input_file.h"
+#include "grid/plot3d_layout.h"
+
+Error plot3d_read_text(Pool *pool, InputFile file, Plot3dGrid *grid);
