@@ -1,0 +1,366 @@
+#include "grid/airfoil_grid.h"
+
+#include <check.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define COUNT(array) (int)(sizeof(array) / sizeof *(array))
+
+enum { INTERVALS = 40 }; /* on each surface of a sample */
+
+static const AirfoilGridSpec STANDARD = {257, 65, 1e-4, 50};
+static Pool pool;
+
+static void release(void) {
+  pool_release(&pool);
+}
+
+static void assert_succeeded(Error error) {
+  ck_assert_msg(!error, "%s", error->message);
+}
+
+static void assert_refused(Error error, const char *words) {
+  ck_assert_msg(error, "accepted, but expected '%s'", words);
+  ck_assert_int_eq(error->kind, ERROR_INPUT);
+  ck_assert_msg(strstr(error->message, words), "'%s' lacks '%s'", error->message, words);
+}
+
+static double distance(Point a, Point b) {
+  return hypot(a.x - b.x, a.y - b.y);
+}
+
+static double naca0012(double x, double last_coefficient) {
+  return 0.6 * (0.2969 * sqrt(x) - 0.1260 * x - 0.3516 * pow(x, 2) + 0.2843 * pow(x, 3) -
+                last_coefficient * pow(x, 4));
+}
+
+static double closed_0012(double x) {
+  return naca0012(x, 0.1036);
+}
+static double open_0012(double x) {
+  return naca0012(x, 0.1015);
+}
+static double biconvex(double x) {
+  return 0.12 * x * (1 - x);
+}
+static double diamond(double x) {
+  return 0.1 * fmin(x, 1 - x);
+}
+static double ellipse(double x) {
+  return 0.2 * sqrt(x * (1 - x));
+}
+
+/* n runs from -INTERVALS, the lower trailing edge, to INTERVALS, the upper. */
+static Point sample_point(double (*half_thickness)(double), double camber, int n) {
+  double x = (1 - cos(M_PI * n / INTERVALS)) / 2;
+  return (Point){x, 4 * camber * x * (1 - x) + (n < 0 ? -1 : 1) * half_thickness(x)};
+}
+
+typedef struct {
+  const char *head, *row, *tail; /* `row` is the format of a point */
+  double chord, shift;
+  bool lednicer, lower_first, doubled, decimal_comma;
+} Style;
+
+static const Style PLAIN = {.row = "%.12f %.12f\n", .chord = 1};
+
+static const char *write_sample(double (*half_thickness)(double), double camber, Style style) {
+  char *text;
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
+  fputs(style.head ? style.head : "", stream);
+  for (int row = 0; row <= 2 * INTERVALS + style.lednicer; row++) {
+    int n = style.lednicer && row <= INTERVALS ? row : INTERVALS - row + style.lednicer;
+    Point point = sample_point(half_thickness, camber, style.lower_first ? -n : n);
+    for (int copy = 0; copy <= style.doubled; copy++)
+      fprintf(stream, style.row, style.chord * point.x + style.shift,
+              style.chord * point.y + style.shift);
+  }
+  fputs(style.tail ? style.tail : "", stream);
+  fclose(stream);
+  assert_succeeded(pool_adopt(&pool, text, free));
+  for (char *point = text; style.decimal_comma && (point = strchr(point, '.'));)
+    *point = ',';
+  return text;
+}
+
+static Error parse(const char *text, AirfoilShape *shape) {
+  return airfoil_parse(&pool, (InputFile){"wing", text, strlen(text)}, shape);
+}
+
+static AirfoilShape naca(const char *name) {
+  AirfoilShape shape;
+  assert_succeeded(airfoil_from_naca(&pool, name, &shape));
+  return shape;
+}
+
+static Block make_grid(AirfoilShape shape, AirfoilGridSpec spec) {
+  Block block;
+  assert_succeeded(airfoil_grid(&pool, &shape, spec, &block));
+  return block;
+}
+
+START_TEST(naca_names_may_be_spelt_in_many_ways) {
+  static const char *const names[] = {"NACA 2412", "naca2412", " Naca-2412 "};
+  AirfoilShape expected = naca("2412");
+  for (int n = 0; n < COUNT(names); n++)
+    ck_assert_mem_eq(naca(names[n]).points, expected.points, expected.point_count * sizeof(Point));
+}
+END_TEST
+
+START_TEST(naca_digits_give_camber_and_thickness) {
+  AirfoilShape shape = naca("2412");
+  Point crest = {0, 0};
+  double thickness = 0;
+  for (int n = 0; n < shape.point_count / 2; n++) {
+    Point lower = shape.points[n], upper = shape.points[shape.point_count - 1 - n];
+    thickness = fmax(thickness, distance(lower, upper));
+    if ((lower.y + upper.y) / 2 > crest.y)
+      crest = (Point){(lower.x + upper.x) / 2, (lower.y + upper.y) / 2};
+  }
+  ck_assert_double_eq_tol(thickness, 0.12, 1e-4);
+  ck_assert_double_eq_tol(crest.x, 0.4, 3e-3);
+  ck_assert_double_eq_tol(crest.y, 0.02, 1e-6);
+}
+END_TEST
+
+START_TEST(bad_naca_names_are_refused) {
+  AirfoilShape shape;
+  assert_refused(airfoil_from_naca(&pool, "23012", &shape), "four-digit");
+  assert_refused(airfoil_from_naca(&pool, "", &shape), "four-digit");
+  assert_refused(airfoil_from_naca(&pool, "2400", &shape), "no thickness");
+  assert_refused(airfoil_from_naca(&pool, "2012", &shape), "second digit");
+}
+END_TEST
+
+static const Style STYLES[] = {
+    {.row = "%.12f %.12f\n", .chord = 1},
+    {.head = "2412 modified\n\nx y\n", .row = "%.12e\t%.12e\r", .chord = 1, .lower_first = true},
+    {.head = "\xEF\xBB\xBFx,y\r\n", .row = "%.12f,%.12f\r\n", .tail = ",\r\n", .chord = 100},
+    {.row = "%.12f;%.12f\n", .chord = 1, .decimal_comma = true},
+    {.row = "\"%.12f\",\"%.12f\"\n", .chord = 1, .decimal_comma = true},
+    {.row = "%.12f %.12f 0 # mm\n", .chord = 250, .shift = 20},
+    {.row = "%.12f, %.12f\n", .chord = 1, .doubled = true},
+    {.head = "title\n41. 41.\n\n", .row = "%.12f %.12f\n", .chord = 1, .lednicer = true},
+    {.head = "41 41\n",
+     .row = "%.12f %.12f\n",
+     .chord = 100,
+     .lednicer = true,
+     .lower_first = true},
+    {.head = "1 0\n", .row = "%.12f %.12f\n", .tail = "1 0\n", .chord = 1},
+};
+
+START_TEST(every_style_gives_the_closed_section) {
+  AirfoilShape shape;
+  assert_succeeded(parse(write_sample(open_0012, 0.03, STYLES[_i]), &shape));
+  ck_assert_int_eq(shape.point_count, 2 * INTERVALS + 1);
+  for (int n = 0; n < shape.point_count; n++)
+    ck_assert_double_le(distance(shape.points[n], sample_point(closed_0012, 0.03, n - INTERVALS)),
+                        1e-10);
+}
+END_TEST
+
+#define UPPER "1 0\n.7 .04\n.4 .06\n.1 .04\n0 0\n"
+
+static const struct {
+  const char *text, *words;
+} REFUSALS[] = {
+    {"", "wing:1: found 0 points"},
+    {"title\n1 0\n0 0\n1 0\n", "wing:4: found 3 points"},
+    {"title\n1.0 O.0\n", "wing:2: expected two numbers"},
+    {"x,y\nN/A,0.001\n", "wing:2: expected two numbers"},
+    {UPPER "#REF!,-.04\n", "wing:6: expected two numbers"},
+    {UPPER ".1 nan\n", "wing:6: expected two numbers"},
+    {UPPER ".1 -.04 7\n", "wing:6: expected two numbers"},
+    {UPPER ".1 -.04\n.2 -.05\n.4 -.06\n.7 -.04\n", "wing:9: the outline ends at (0.7, -0.04)"},
+    {UPPER ".1 -.04\n.4 .16\n.7 -.04\n1 0\n", "crosses itself"},
+    {UPPER ".1 -.04\n.7 -.04\n.4 -.06\n1 0\n", "wing:8: x turns back"},
+    {"5 5\n0 0\n.1 .04\n.4 .06\n1 0\n0 0\n.1 -.04\n.4 -.06\n1 0\n", "wing:1: the counts promise"},
+    {"0 0\n.1 .04\n.4 .06\n.7 .04\n1 0\n.7 -.04\n.4 -.06\n.1 -.04\n0 0\n", "downstream end"},
+    {"1 0\n.7 0\n.4 0\n.1 0\n0 0\n.1 0\n.4 0\n.7 0\n1 0\n", "no thickness"},
+};
+
+START_TEST(bad_tables_are_refused_with_their_cause) {
+  AirfoilShape shape;
+  assert_refused(parse(REFUSALS[_i].text, &shape), REFUSALS[_i].words);
+}
+END_TEST
+
+static Point node(const Block *block, int i, int j) {
+  return *block_node(block, i, j);
+}
+
+static double smallest_area(const Block *block) {
+  double smallest = INFINITY;
+  for (int j = 0; j < block->nj; j++)
+    for (int i = 0; i < block->ni; i++) {
+      Point a = node(block, i, j), b = node(block, i + 1, j);
+      Point c = node(block, i + 1, j + 1), d = node(block, i, j + 1);
+      smallest = fmin(smallest, ((c.x - a.x) * (d.y - b.y) - (c.y - a.y) * (d.x - b.x)) / 2);
+    }
+  return smallest;
+}
+
+static void assert_valid_grid(AirfoilShape shape, AirfoilGridSpec spec) {
+  Block block = make_grid(shape, spec);
+  ck_assert(block.ni + 1 == spec.nodes_around && block.nj + 1 == spec.nodes_outward);
+  ck_assert_double_gt(smallest_area(&block), 0);
+  int wake = airfoil_wake_cells(spec.nodes_around);
+  ck_assert_double_eq(distance(node(&block, wake, 0), shape.points[0]), 0);
+  for (int i = 0; i <= wake; i++)
+    ck_assert_mem_eq(block_node(&block, i, 0), block_node(&block, block.ni - i, 0), sizeof(Point));
+  for (int i = 0; i <= block.ni; i++) {
+    double reach = distance(node(&block, i, block.nj), (Point){0.5, 0}) / spec.far_field;
+    ck_assert(reach > 0.9 && reach < 1.6);
+  }
+}
+
+static const AirfoilGridSpec SPECS[] = {
+    {33, 9, 1e-6, 500},   {33, 9, 1e-2, 5},      {34, 10, 1e-4, 50},   {130, 32, 1e-2, 500},
+    {257, 65, 1e-3, 150}, {513, 129, 1e-6, 500}, {2049, 513, 1e-2, 5},
+};
+
+START_TEST(naca_grids_are_valid_at_every_size) {
+  static const char *const names[] = {"0012", "0002", "0040", "4412", "9410"};
+  for (int n = 0; n < COUNT(names); n++) {
+    assert_valid_grid(naca(names[n]), SPECS[_i]);
+    release();
+  }
+}
+END_TEST
+
+START_TEST(sharp_and_round_edges_give_valid_grids) {
+  double (*const sections[])(double) = {biconvex, diamond, ellipse};
+  for (int n = 0; n < COUNT(sections); n++) {
+    AirfoilShape shape;
+    assert_succeeded(parse(write_sample(sections[n], 0, PLAIN), &shape));
+    assert_valid_grid(shape, SPECS[_i]);
+  }
+}
+END_TEST
+
+START_TEST(a_symmetric_section_gives_a_symmetric_grid) {
+  Block block = make_grid(naca("0012"), SPECS[_i]);
+  double worst = 0;
+  for (int j = 0; j <= block.nj; j++)
+    for (int i = 0; i <= block.ni; i++) {
+      Point mirrored = node(&block, block.ni - i, j);
+      worst = fmax(worst, distance(node(&block, i, j), (Point){mirrored.x, -mirrored.y}));
+    }
+  ck_assert_double_le(worst, 1e-11 * SPECS[_i].far_field);
+}
+END_TEST
+
+START_TEST(wall_cells_sit_square_on_the_section) {
+  Block block = make_grid(naca("0012"), STANDARD);
+  int wake = airfoil_wake_cells(STANDARD.nodes_around);
+  for (int i = wake + 1; i < block.ni - wake; i++) {
+    Point wall = node(&block, i, 0), above = node(&block, i, 1);
+    Point before = node(&block, i - 1, 0), after = node(&block, i + 1, 0);
+    ck_assert_double_eq_tol(fabs(wall.y), closed_0012(fabs(wall.x)), 1e-7);
+    ck_assert_double_eq_tol(distance(wall, above) / STANDARD.first_cell, 1, 0.01);
+    double dot =
+        (after.x - before.x) * (above.x - wall.x) + (after.y - before.y) * (above.y - wall.y);
+    ck_assert_double_le(fabs(dot) / distance(before, after) / distance(wall, above), 0.01);
+  }
+}
+END_TEST
+
+START_TEST(spacing_is_clustered_and_smooth_into_the_wake) {
+  Block block = make_grid(naca("0012"), STANDARD);
+  int wake = airfoil_wake_cells(STANDARD.nodes_around);
+  for (int i = 1; i < block.ni; i++) {
+    double before = distance(node(&block, i - 1, 0), node(&block, i, 0));
+    double after = distance(node(&block, i, 0), node(&block, i + 1, 0));
+    bool at_edge = i == wake || i == block.ni / 2 || i == block.ni - wake;
+    ck_assert_double_le(fmax(after / before, before / after), at_edge ? 1.01 : 1.25);
+    if (i >= wake && i < block.ni - wake)
+      ck_assert_double_le(after, at_edge ? 0.0025 : 0.02);
+  }
+}
+END_TEST
+
+START_TEST(a_diamond_keeps_its_straight_sides) {
+  AirfoilShape shape;
+  assert_succeeded(parse(write_sample(diamond, 0, PLAIN), &shape));
+  Block block = make_grid(shape, STANDARD);
+  for (int i = block.ni / 2; i <= block.ni - airfoil_wake_cells(STANDARD.nodes_around); i++)
+    ck_assert_double_eq_tol(node(&block, i, 0).y, diamond(node(&block, i, 0).x), 1e-9);
+}
+END_TEST
+
+START_TEST(impossible_grids_are_refused) {
+  AirfoilShape shape = naca("0012");
+  Block block;
+  assert_refused(airfoil_grid(&pool, &shape, (AirfoilGridSpec){9, 9, 1e-3, 50}, &block), "9x9");
+  assert_refused(airfoil_grid(&pool, &shape, (AirfoilGridSpec){65, 9, 0, 50}, &block),
+                 "first cell");
+  assert_refused(airfoil_grid(&pool, &shape, (AirfoilGridSpec){65, 9, 1e-3, NAN}, &block),
+                 "far field");
+  assert_refused(airfoil_grid(&pool, &shape, (AirfoilGridSpec){65, 513, 0.1, 5}, &block),
+                 "overshoot");
+}
+END_TEST
+
+static const char *const REFERENCES[] = {"clarky_lednicer", "dae31_lednicer", "dae31_selig",
+                                         "e387_selig",      "naca0012_selig", "rae2822_selig"};
+
+static AirfoilShape reference(const char *name) {
+  const char *path;
+  InputFile file;
+  AirfoilShape shape;
+  assert_succeeded(
+      pool_format(&pool, &path, "%s/airfoils/%s.dat", getenv("BOWSHOCK_REFERENCE"), name));
+  assert_succeeded(input_file_read(&pool, path, 1 << 20, &file));
+  assert_succeeded(airfoil_parse(&pool, file, &shape));
+  return shape;
+}
+
+START_TEST(reference_sections_give_valid_grids) {
+  for (int n = 0; n < COUNT(SPECS); n++)
+    assert_valid_grid(reference(REFERENCES[_i]), SPECS[n]);
+}
+END_TEST
+
+START_TEST(selig_and_lednicer_twins_give_the_same_grid) {
+  Block selig = make_grid(reference("dae31_selig"), STANDARD);
+  Block lednicer = make_grid(reference("dae31_lednicer"), STANDARD);
+  ck_assert_mem_eq(selig.nodes, lednicer.nodes, sizeof(Point) * (selig.ni + 1) * (selig.nj + 1));
+}
+END_TEST
+
+int main(void) {
+  TCase *tests = tcase_create("airfoil");
+  tcase_set_timeout(tests, 0);
+  tcase_add_checked_fixture(tests, NULL, release);
+  tcase_add_test(tests, naca_names_may_be_spelt_in_many_ways);
+  tcase_add_test(tests, naca_digits_give_camber_and_thickness);
+  tcase_add_test(tests, bad_naca_names_are_refused);
+  tcase_add_loop_test(tests, every_style_gives_the_closed_section, 0, COUNT(STYLES));
+  tcase_add_loop_test(tests, bad_tables_are_refused_with_their_cause, 0, COUNT(REFUSALS));
+  tcase_add_loop_test(tests, naca_grids_are_valid_at_every_size, 0, COUNT(SPECS));
+  tcase_add_loop_test(tests, sharp_and_round_edges_give_valid_grids, 0, COUNT(SPECS));
+  tcase_add_loop_test(tests, a_symmetric_section_gives_a_symmetric_grid, 0, COUNT(SPECS));
+  tcase_add_test(tests, wall_cells_sit_square_on_the_section);
+  tcase_add_test(tests, spacing_is_clustered_and_smooth_into_the_wake);
+  tcase_add_test(tests, a_diamond_keeps_its_straight_sides);
+  tcase_add_test(tests, impossible_grids_are_refused);
+  if (getenv("BOWSHOCK_REFERENCE")) {
+    tcase_add_loop_test(tests, reference_sections_give_valid_grids, 0, COUNT(REFERENCES));
+    tcase_add_test(tests, selig_and_lednicer_twins_give_the_same_grid);
+  } else {
+    puts("Skipped the reference airfoils: BOWSHOCK_REFERENCE does not name their folder.");
+    fflush(stdout);
+  }
+
+  Suite *suite = suite_create("airfoil");
+  suite_add_tcase(suite, tests);
+  SRunner *runner = srunner_create(suite);
+  srunner_run_all(runner, CK_ENV);
+  int failures = srunner_ntests_failed(runner);
+  srunner_free(runner);
+  return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
