@@ -1,0 +1,74 @@
+cmake_minimum_required(VERSION 3.18)
+project(bowshock VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "An OpenCL solver for the 2D compressible Navier-Stokes equations")
+
+option(BOWSHOCK_MPI "Run on many devices, under mpirun" OFF)
+option(BOWSHOCK_TESTS "Build the tests, which need Check" ON)
+option(BOWSHOCK_WERROR "Make warnings errors" OFF)
+option(BOWSHOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BOWSHOCK_FUZZ "Build the libFuzzer harnesses; needs clang and BOWSHOCK_SANITIZE" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
+                    $<$<BOOL:${BOWSHOCK_WERROR}>:-Werror>)
+if(BOWSHOCK_SANITIZE)
+  add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
+                      $<$<BOOL:${BOWSHOCK_FUZZ}>:-fsanitize=fuzzer-no-link>)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
+pkg_check_modules(LIBCONFIG REQUIRED IMPORTED_TARGET libconfig)
+pkg_check_modules(MUPARSER REQUIRED IMPORTED_TARGET muparser)
+
+file(GLOB_RECURSE embedded_files CONFIGURE_DEPENDS kernels/*.h cases/*.cfg)
+add_custom_command(
+  OUTPUT embedded.c
+  COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded.c
+          -DPROGRAM_DIR=${PROJECT_BINARY_DIR}/kernels -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded_files} cmake/embed.cmake
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS solver/*/*.c)
+list(FILTER sources EXCLUDE REGEX "solver/cli/[^/]*$")
+add_library(solver STATIC ${sources} embedded.c)
+target_include_directories(solver PUBLIC solver kernels)
+target_include_directories(solver SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS})
+target_compile_definitions(solver PUBLIC _GNU_SOURCE BOWSHOCK_VERSION="${PROJECT_VERSION}")
+target_link_libraries(solver PUBLIC OpenCL::OpenCL ${HDF5_C_LIBRARIES} PkgConfig::LIBCONFIG
+                                    PkgConfig::MUPARSER Threads::Threads m)
+if(BOWSHOCK_MPI)
+  find_package(MPI REQUIRED COMPONENTS C)
+  target_link_libraries(solver PRIVATE MPI::MPI_C)
+  set_source_files_properties(solver/base/team.c PROPERTIES COMPILE_DEFINITIONS WITH_MPI)
+endif()
+
+add_executable(bowshock solver/cli/main.c solver/cli/arguments.c)
+target_link_libraries(bowshock PRIVATE solver)
+
+if(BOWSHOCK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(GNUInstallDirs)
+install(TARGETS bowshock)
+install(DIRECTORY cases/ DESTINATION ${CMAKE_INSTALL_DATADIR}/bowshock/cases)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "Bowshock maintainers")
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+include(CPack)

@@ -1,0 +1,105 @@
+/* The end of the fused stage: each cell's update, and the tile's share of the reductions. */
+#pragma once
+
+#include "clock.h"
+#include "fused/strip.h"
+
+typedef struct {
+  int kind; /* a StageKind, known when compiling */
+  scalar step;
+  GLOBAL const scalar *state, *start, *sources;
+  GLOBAL scalar *next;
+  GLOBAL Clock *next_clock;
+} Stage;
+
+/* What a work-item gathers on its way up the tile. */
+typedef struct {
+  Conserved squares;
+  real rate;
+} Tally;
+
+FUNCTION mask owned_lanes(Strip strip, int column) {
+  Lanes columns;
+  FOR_EACH_LANE(lane) { columns.lane[lane] = (scalar)lane; }
+  return LANES == 1 ? (mask)1
+                    : columns.all >= (scalar)-column &&
+                          columns.all < (scalar)(strip.tile.width - column);
+}
+
+FUNCTION void store_owned(Strip strip, int column, GLOBAL scalar *at, Conserved value) {
+  size_t plane = strip.metrics.plane;
+  if (LANES == 1 || (column >= 0 && column + LANES <= strip.tile.width)) {
+    store_conserved(at, plane, value);
+    return;
+  }
+  Lanes parts[VARIABLES] = {{value.mass}, {value.x_momentum}, {value.y_momentum}, {value.energy}};
+  for (int lane = max(-column, 0); lane < min(strip.tile.width - column, LANES); lane++)
+    UNROLLED
+    for (int k = 0; k < VARIABLES; k++)
+      at[k * plane + lane] = parts[k].lane[lane];
+}
+
+FUNCTION void report_bad_cells(Stage stage, int first_cell, mask bad) {
+  Lanes flags = {bad ? K(1) : K(0)};
+  FOR_EACH_LANE(lane) {
+    if (flags.lane[lane] > 0)
+      atomic_min(&stage.next_clock->bad_cell, first_cell + lane);
+  }
+}
+
+FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column, int row,
+                            Conserved outflow, Tally *tally) {
+  Model model = strip.model;
+  size_t plane = strip.metrics.plane;
+  int cell = strip_index(strip, column, row);
+  mask owned = owned_lanes(strip, column);
+  Quad quad = load_quad(strip.metrics, cell);
+  Source source = load_source(model, stage.sources, cell, plane);
+  Conserved value = load_conserved(stage.state + cell, plane);
+  Conserved change = tendency(model, outflow, quad, value, source);
+  if (stage_records(stage.kind))
+    tally->squares = conserved_where(
+        owned, conserved_plus(tally->squares, 1, squared_residual(change, quad)), tally->squares);
+  if (stage.kind == STAGE_STORE) {
+    store_owned(strip, column, stage.next + cell, change);
+    return;
+  }
+
+  real step = stage.step;
+  if (model.scheme.local_steps)
+    step = quotient(launch.numbers.cfl, signal_rate(model, to_cell(model, value), quad, source));
+  value = conserved_plus(value, step, change);
+  if (stage.kind != STAGE_FIRST)
+    value =
+        pulled_back(value, launch.numbers.start_weight, load_conserved(stage.start + cell, plane));
+  store_owned(strip, column, stage.next + cell, value);
+
+  if (stage.kind == STAGE_LAST && !model.scheme.local_steps) {
+    real rate = signal_rate(model, to_cell(model, value), quad, source);
+    tally->rate = owned && rate > tally->rate ? rate : tally->rate;
+  }
+  mask bad = owned && !is_physical(value);
+  if (RARELY(ANY(bad)))
+    report_bad_cells(stage, cell, bad);
+}
+
+/* Leaves a work-item's tally in local memory, for the reductions below. */
+FUNCTION void post_tally(Launch launch, Strip strip, int kind, Tally tally,
+                         LOCAL unsigned *largest_rate) {
+  if (stage_records(kind))
+    put_flux(strip, ITEM_IN_GROUP * LANES - DEPTH, tally.squares);
+  if (kind == STAGE_LAST) {
+    Lanes rates = {tally.rate};
+    FOR_EACH_LANE(lane) { atomic_max(largest_rate, rate_bits(launch, rates.lane[lane])); }
+  }
+}
+
+FUNCTION void reduce_squares(Strip strip, GLOBAL scalar *part) {
+  for (int entry = ITEM_IN_GROUP; entry < RESIDUAL_RECORD; entry += GROUP_SIZE) {
+    LOCAL const scalar *squares = strip.fluxes - DEPTH * COLUMN_STEP + entry % VARIABLES * SLOT_STEP;
+    scalar sum = 0;
+    for (int k = entry / VARIABLES; k < GROUP_SIZE * LANES; k += RESIDUAL_SLOTS)
+      sum += squares[k * COLUMN_STEP];
+    part[entry] = sum;
+  }
+}

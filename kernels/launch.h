@@ -1,0 +1,111 @@
+/* The records that the host and the kernels share. */
+#pragma once
+
+#include "physics/model.h"
+
+enum { ALONG_I, ALONG_J };
+
+/* A rectangle of cells with ghosts all round, and where it lies in a field. Node (i, j) has the
+ * index of cell (i, j), whose lowest corner it is. */
+typedef struct {
+  int origin, pitch; /* cell (i, j) is at origin + j pitch + i */
+  int ni, nj;
+  int first_face; /* its perimeter faces are numbered from here: imin, imax, jmin, jmax */
+  int handedness; /* 1 or -1 */
+} Extent;
+
+/* One work-group's share of an extent in the fused kernel, and the ghosts that it feeds. */
+typedef struct {
+  Extent extent;
+  int i, j, width, height;
+  int first_ghost, end_ghost;
+} Tile;
+
+/* A ghost is its source cell put through no rule (a connection), one, or at a corner two. */
+typedef struct {
+  int target, source;
+  int rules[2];
+} Ghost;
+
+/* A run of perimeter faces on one boundary. */
+typedef struct {
+  int first_face, count;
+} Span;
+
+/* Each stage of a batch reads one clock and winds the next. A stage whose clock was never reached,
+ * has stopped or names a bad cell does nothing. Time is whole ticks, so it is exact in either
+ * precision, and the fields are merged with integer atomics, so their order does not matter. */
+typedef struct {
+  Ticks time;
+  unsigned rate; /* the bits of a float: the largest signal rate, per tick */
+  int bad_cell;  /* the first whose state is not physical */
+} Clock;
+
+enum { NOT_REACHED = -1, NO_BAD_CELL = 0x7fffffff };
+
+/* What a stage does with the tendency. The first and the store stage also record the residual and
+ * the boundary fluxes; the last finds the next time step. */
+typedef enum { STAGE_FIRST, STAGE_MIDDLE, STAGE_LAST, STAGE_STORE, STAGE_KINDS } StageKind;
+
+enum { NODE_FIELD = 0, CENTRE_FIELD = 2, GEOMETRY_FIELDS = 4 };
+
+/* Per perimeter face: the inviscid flux, then the viscous one. */
+enum { FACE_RECORD = 2 * VARIABLES };
+
+/* Per span: the face records summed, then the moment of the whole flux. */
+enum { SPAN_RECORD = FACE_RECORD + 1 };
+
+/* A residual is summed in parts of this many slots, always in the same order. */
+enum { RESIDUAL_SLOTS = 8, RESIDUAL_RECORD = RESIDUAL_SLOTS * VARIABLES };
+
+/* The values that the fused kernel keeps in local memory for each column: a ring of rows, an edge
+ * state and a flux. The count is odd, so that neighbouring columns fall in different banks. */
+#define STRIP_RING_ROWS(depth) ((depth) + 2)
+#define STRIP_SLOTS(depth) (STRIP_RING_ROWS(depth) * CELL_FIELDS + 2 * VARIABLES + 1)
+
+/* A line kernel's slice of local memory holds the primitives of a chunk of cells and its margins,
+ * and each cell's two edge states. */
+enum { SCRATCH_ARRAYS = 3 * VARIABLES, SCRATCH_MARGIN = 5 };
+
+/* The scales that make the steady solver's variables of order one. */
+typedef struct {
+  scalar density, speed;
+  scalar per_density, per_speed, per_area, per_rate;
+} Units;
+
+/* Only scalars, so that the host can narrow it as an array. */
+typedef struct {
+  Gas gas;
+  Units units;
+  scalar cfl;
+  scalar tick;         /* in the case's unit of time */
+  scalar start_weight; /* of this Runge-Kutta stage */
+  scalar factor;       /* for kernels that scale something */
+} Numbers;
+
+/* Every kernel's first argument. */
+typedef struct {
+  Ticks stop, average_start;
+  Scheme scheme;
+  Extent extent;       /* for kernels that cover one */
+  int plane;           /* the distance from one field of a buffer to the next */
+  int first, count;    /* the work-items, or the entries of a table, to cover */
+  int kind;            /* StageKind */
+  int clock;           /* the one to read */
+  int row;             /* the step within the batch: where its records go */
+  int ghost_count, face_count, part_count;
+  int chunk; /* cells of a line that fit in scratch */
+  Numbers numbers;
+} Launch;
+
+FUNCTION Model model_of(Launch launch) {
+  Model model = {launch.scheme, launch.numbers.gas};
+#ifdef __OPENCL_C_VERSION__
+#define X(name) model.scheme.name = SCHEME_##name;
+  SCHEME_CHOICES(X)
+#undef X
+#endif
+  return model;
+}
+
+FUNCTION bool stage_records(int kind) { return kind == STAGE_FIRST || kind == STAGE_STORE; }

@@ -1,0 +1,28 @@
+/* The characteristic far field: waves that leave come from inside, those that enter from the given
+ * state. */
+#pragma once
+
+#include "physics/boundaries/condition.h"
+
+FUNCTION Primitive ghost_farfield(Model model, Primitive inside, Condition condition) {
+  Primitive far = condition.given;
+  Vector normal = condition.normal;
+  real inside_sound = sound_speed(model.gas, inside), far_sound = sound_speed(model.gas, far);
+  real inside_speed = inner(velocity(inside), normal), far_speed = inner(velocity(far), normal);
+  /* Where the two sound waves meet. Each side's own impedance keeps the pressure positive. */
+  real inside_impedance = inside.density * inside_sound, far_impedance = far.density * far_sound;
+  real speed = quotient(inside_impedance * inside_speed + far_impedance * far_speed +
+                            inside.pressure - far.pressure,
+                        inside_impedance + far_impedance);
+  real pressure = maximum(far.pressure + far_impedance * (speed - far_speed),
+                          K(0.1) * minimum(inside.pressure, far.pressure));
+
+  /* Entropy and shear travel with the gas. */
+  Primitive upwind = primitive_where(speed > 0, inside, far);
+  real push = speed - inner(velocity(upwind), normal);
+  Primitive subsonic = {
+      upwind.density * pow(quotient(pressure, upwind.pressure), (real)(1 / model.gas.gamma)),
+      upwind.u + push * normal.x, upwind.v + push * normal.y, pressure};
+  return primitive_where(far_speed < -far_sound, far,
+                         primitive_where(inside_speed > inside_sound, inside, subsonic));
+}

@@ -1,0 +1,43 @@
+/* The table of ghost rules. */
+#pragma once
+
+#include "physics/boundaries/farfield.h"
+#include "physics/boundaries/inflows.h"
+#include "physics/boundaries/outflows.h"
+#include "physics/boundaries/walls.h"
+
+typedef enum { SURFACE_OPEN, SURFACE_SLIP, SURFACE_NO_SLIP } Surface;
+
+/* X(name, surface). Where two rules meet at a corner, the later one is applied last. */
+#define GHOST_RULES(X)                                                                             \
+  X(extrapolated, SURFACE_OPEN)                                                                    \
+  X(back_pressure, SURFACE_OPEN)                                                                   \
+  X(farfield, SURFACE_OPEN)                                                                        \
+  X(reservoir, SURFACE_OPEN)                                                                       \
+  X(given_state, SURFACE_OPEN)                                                                     \
+  X(slip_wall, SURFACE_SLIP)                                                                       \
+  X(isothermal_wall, SURFACE_NO_SLIP)                                                              \
+  X(heated_wall, SURFACE_NO_SLIP)                                                                  \
+  X(adiabatic_wall, SURFACE_NO_SLIP)
+
+#define X(name, surface) GHOST_##name,
+typedef enum { GHOST_COPY, GHOST_RULES(X) } GhostRule;
+#undef X
+
+FUNCTION Surface rule_surface(int rule) {
+#define X(name, surface) rule == GHOST_##name ? (surface):
+  return GHOST_RULES(X) SURFACE_OPEN;
+#undef X
+}
+
+FUNCTION Primitive ghost_state(Model model, int rule, Primitive inside, Condition condition) {
+  switch (rule) {
+#define X(name, surface)                                                                           \
+  case GHOST_##name:                                                                               \
+    return ghost_##name(model, inside, condition);
+    GHOST_RULES(X)
+#undef X
+  default:
+    return inside;
+  }
+}

@@ -1,0 +1,10 @@
+/* Harten, Lax and van Leer (1983). It smears contacts and shear layers, which is also why it has no
+ * carbuncle. */
+#pragma once
+
+#include "physics/fluxes/riemann.h"
+
+FUNCTION Conserved flux_hll(Gas gas, Riemann face) {
+  Speeds speeds = wave_speeds(gas, face);
+  return two_wave_flux(gas, face, minimum(speeds.slowest, 0), maximum(speeds.fastest, 0));
+}

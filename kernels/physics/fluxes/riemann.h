@@ -1,0 +1,48 @@
+/* What every Riemann solver is given, and the pieces that they share. Normals are as long as their
+ * face, and speeds along them carry that length too, so that nothing needs normalising. */
+#pragma once
+
+#include "physics/gas.h"
+
+typedef struct {
+  Primitive left, right;
+  Vector normal;
+  real shock; /* 0 in smooth flow, rising to 1 at a strong shock */
+} Riemann;
+
+typedef struct {
+  real left, right;      /* of the gas */
+  real sound;            /* the larger of the two sides' */
+  real slowest, fastest; /* bounds on the waves */
+} Speeds;
+
+FUNCTION Speeds wave_speeds(Gas gas, Riemann face) {
+  Primitive left = face.left, right = face.right;
+  Speeds speeds;
+  speeds.left = inner(velocity(left), face.normal);
+  speeds.right = inner(velocity(right), face.normal);
+  /* Over a common denominator, so that both sides take one division and one root. */
+  real hotter = maximum(left.pressure * right.density, right.pressure * left.density);
+  speeds.sound = root_of_quotient(gas.gamma * inner(face.normal, face.normal) * hotter,
+                                  left.density * right.density);
+  speeds.slowest = minimum(speeds.left, speeds.right) - speeds.sound;
+  speeds.fastest = maximum(speeds.left, speeds.right) + speeds.sound;
+  return speeds;
+}
+
+FUNCTION Conserved euler_flux(Gas gas, Primitive state, Vector normal) {
+  real speed = inner(velocity(state), normal), mass = state.density * speed;
+  return (Conserved){mass, mass * state.u + state.pressure * normal.x,
+                     mass * state.v + state.pressure * normal.y,
+                     (total_energy(gas, state) + state.pressure) * speed};
+}
+
+/* The flux of the one uniform state that lies between two waves. */
+FUNCTION Conserved two_wave_flux(Gas gas, Riemann face, real slowest, real fastest) {
+  real left_share = quotient(fastest, fastest - slowest);
+  Conserved left = euler_flux(gas, face.left, face.normal);
+  Conserved right = euler_flux(gas, face.right, face.normal);
+  Conserved jump = conserved_minus(to_conserved(gas, face.right), to_conserved(gas, face.left));
+  return conserved_plus(conserved_plus(right, left_share, conserved_minus(left, right)),
+                        left_share * slowest, jump);
+}

@@ -1,0 +1,11 @@
+/* Rusanov (1961): every wave is damped as if it were the fastest. Robust, and too diffusive for
+ * boundary layers. */
+#pragma once
+
+#include "physics/fluxes/riemann.h"
+
+FUNCTION Conserved flux_rusanov(Gas gas, Riemann face) {
+  Speeds speeds = wave_speeds(gas, face);
+  real bound = maximum(speeds.fastest, -speeds.slowest);
+  return two_wave_flux(gas, face, -bound, bound);
+}

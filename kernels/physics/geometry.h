@@ -1,0 +1,23 @@
+/* The metrics of faces and cells, from their nodes. Computing them costs less than loading them. */
+#pragma once
+
+#include "physics/state.h"
+
+typedef struct {
+  Vector normal; /* as long as the face; points to the higher index */
+  Vector across; /* from the centre of the cell before to that of the cell after */
+  scalar turn;   /* 1 if the face runs anticlockwise of its normal, else -1 */
+} Face;
+
+FUNCTION Face face_between(Vector first_node, Vector second_node, Vector centre_before,
+                           Vector centre_after, scalar turn) {
+  Vector along = vector_minus(second_node, first_node);
+  return (Face){{turn * along.y, -turn * along.x}, vector_minus(centre_after, centre_before), turn};
+}
+
+/* A quadrilateral, by its diagonals: from node (i, j) and from node (i + 1, j). */
+typedef struct {
+  Vector rising, falling;
+} Quad;
+
+FUNCTION real quad_area(Quad quad) { return K(0.5) * fabs(wedge(quad.rising, quad.falling)); }

@@ -1,0 +1,73 @@
+/* Vectors, flow states and their algebra. */
+#pragma once
+
+#include "arithmetic.h"
+
+enum { VARIABLES = 4 };
+
+typedef struct {
+  real x, y;
+} Vector;
+
+typedef struct {
+  real density, u, v, pressure;
+} Primitive;
+
+/* Per unit volume; also the flux of these through a face. */
+typedef struct {
+  real mass, x_momentum, y_momentum, energy;
+} Conserved;
+
+FUNCTION real inner(Vector a, Vector b) { return a.x * b.x + a.y * b.y; }
+FUNCTION real wedge(Vector a, Vector b) { return a.x * b.y - a.y * b.x; }
+FUNCTION Vector vector_plus(Vector a, Vector b) { return (Vector){a.x + b.x, a.y + b.y}; }
+FUNCTION Vector vector_minus(Vector a, Vector b) { return (Vector){a.x - b.x, a.y - b.y}; }
+FUNCTION Vector vector_times(Vector a, real by) { return (Vector){a.x * by, a.y * by}; }
+FUNCTION Vector velocity(Primitive state) { return (Vector){state.u, state.v}; }
+
+FUNCTION Primitive primitive_minus(Primitive a, Primitive b) {
+  return (Primitive){a.density - b.density, a.u - b.u, a.v - b.v, a.pressure - b.pressure};
+}
+
+/* a + weight b */
+FUNCTION Primitive primitive_plus(Primitive a, real weight, Primitive b) {
+  return (Primitive){a.density + weight * b.density, a.u + weight * b.u, a.v + weight * b.v,
+                     a.pressure + weight * b.pressure};
+}
+
+FUNCTION Primitive primitive_times(Primitive a, real by) {
+  return (Primitive){a.density * by, a.u * by, a.v * by, a.pressure * by};
+}
+
+FUNCTION Primitive primitive_where(mask condition, Primitive a, Primitive b) {
+  return (Primitive){condition ? a.density : b.density, condition ? a.u : b.u,
+                     condition ? a.v : b.v, condition ? a.pressure : b.pressure};
+}
+
+FUNCTION Conserved conserved_minus(Conserved a, Conserved b) {
+  return (Conserved){a.mass - b.mass, a.x_momentum - b.x_momentum, a.y_momentum - b.y_momentum,
+                     a.energy - b.energy};
+}
+
+/* a + weight b */
+FUNCTION Conserved conserved_plus(Conserved a, real weight, Conserved b) {
+  return (Conserved){a.mass + weight * b.mass, a.x_momentum + weight * b.x_momentum,
+                     a.y_momentum + weight * b.y_momentum, a.energy + weight * b.energy};
+}
+
+FUNCTION Conserved conserved_times(Conserved a, real by) {
+  return (Conserved){a.mass * by, a.x_momentum * by, a.y_momentum * by, a.energy * by};
+}
+
+FUNCTION Conserved conserved_where(mask condition, Conserved a, Conserved b) {
+  return (Conserved){condition ? a.mass : b.mass, condition ? a.x_momentum : b.x_momentum,
+                     condition ? a.y_momentum : b.y_momentum, condition ? a.energy : b.energy};
+}
+
+/* The state seen in a mirror with this normal, which may have any length. */
+FUNCTION Primitive mirrored(Primitive state, Vector normal) {
+  real twice_normal = quotient(2 * inner(velocity(state), normal), inner(normal, normal));
+  state.u -= twice_normal * normal.x;
+  state.v -= twice_normal * normal.y;
+  return state;
+}

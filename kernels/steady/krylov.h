@@ -1,0 +1,116 @@
+/* The vector work of Newton's method and GMRES, one work-item per cell unless said otherwise.
+ *
+ * A buffer of vectors holds them end to end, and launch.row picks one. Residuals are weighted by the
+ * root of the cell's area, so that their plain norm is the one that the run reports. `weights` holds
+ * that root and the inertia (one over the pseudo-time step), and `places` each cell's field index. */
+#pragma once
+
+#include "fields.h"
+#include "steady/blocks.h"
+
+FUNCTION size_t entry_of(Launch launch, int vector, int cell) { return (size_t)vector * launch.count + cell; }
+
+/* What is left of the pseudo-time step's equation at `trial`, whose tendency is given. */
+KERNEL(weigh_residual, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *trial,
+       GLOBAL const scalar *state, GLOBAL const int *restrict places, GLOBAL const float *restrict weights,
+       GLOBAL Tuple *restrict vectors) {
+  if (ITEM_I >= launch.count)
+    return;
+  Units units = launch.numbers.units;
+  int index = places[ITEM_I];
+  Conserved moved = conserved_minus(load_conserved(trial + index, launch.plane), load_conserved(state + index, launch.plane));
+  vectors[entry_of(launch, launch.row, ITEM_I)] =
+      (to_scaled(units, load_conserved(tendency + index, launch.plane), units.per_rate) -
+       to_scaled(units, moved, 1) * weights[2 * ITEM_I + 1]) * weights[2 * ITEM_I];
+}
+
+/* The matrix's equations are integrals over cells. */
+KERNEL(integrate_residual, GLOBAL const Tuple *restrict vectors, GLOBAL const float *restrict weights,
+       GLOBAL Tuple *restrict right_side) {
+  if (ITEM_I < launch.count)
+    right_side[ITEM_I] = vectors[entry_of(launch, launch.row, ITEM_I)] * weights[2 * ITEM_I];
+}
+
+/* Keeps the direction, and moves the state launch.numbers.factor along it. */
+KERNEL(perturb, GLOBAL const scalar *restrict state, GLOBAL const Tuple *restrict direction,
+       GLOBAL const int *restrict places, GLOBAL Tuple *restrict directions, GLOBAL scalar *restrict trial) {
+  if (ITEM_I >= launch.count)
+    return;
+  int index = places[ITEM_I];
+  directions[entry_of(launch, launch.row, ITEM_I)] = direction[ITEM_I];
+  store_conserved(trial + index, launch.plane,
+                  conserved_plus(load_conserved(state + index, launch.plane), 1,
+                                 from_scaled(launch.numbers.units, direction[ITEM_I], launch.numbers.factor)));
+}
+
+/* The true Jacobian times that direction, from the two tendencies, into the next vector. The vector
+ * that it came from is taken off: the two are nearly equal, and orthogonalising would lose digits. */
+KERNEL(differentiate, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *restrict trial_tendency,
+       GLOBAL const Tuple *restrict direction, GLOBAL const int *restrict places,
+       GLOBAL const float *restrict weights, GLOBAL Tuple *restrict vectors) {
+  if (ITEM_I >= launch.count)
+    return;
+  Units units = launch.numbers.units;
+  int index = places[ITEM_I];
+  Conserved fall = conserved_minus(load_conserved(tendency + index, launch.plane),
+                                   load_conserved(trial_tendency + index, launch.plane));
+  Tuple image = to_scaled(units, fall, units.per_rate / launch.numbers.factor) + direction[ITEM_I] * weights[2 * ITEM_I + 1];
+  vectors[entry_of(launch, launch.row + 1, ITEM_I)] =
+      image * weights[2 * ITEM_I] - vectors[entry_of(launch, launch.row, ITEM_I)];
+}
+
+/* One work-item per run of cells, and ITEM_J for each vector from launch.first on. */
+KERNEL(inner_products, GLOBAL const Tuple *restrict vectors, GLOBAL float *restrict sums) {
+  int first = ITEM_I * SUM_RUN, count = launch.count - first < SUM_RUN ? launch.count - first : SUM_RUN;
+  if (count <= 0)
+    return;
+  GLOBAL const Tuple *a = vectors + entry_of(launch, launch.row, first);
+  GLOBAL const Tuple *b = vectors + entry_of(launch, launch.first + ITEM_J, first);
+  /* Four sums, so that each addition need not wait for the last. */
+  Matrix sum = diagonal_matrix(0);
+  for (int k = 0; k + 4 <= count; k += 4)
+    UNROLLED
+    for (int n = 0; n < 4; n++)
+      sum.columns[n] += a[k + n] * b[k + n];
+  for (int k = count / 4 * 4; k < count; k++)
+    sum.columns[0] += a[k] * b[k];
+  sums[ITEM_J * launch.part_count + ITEM_I] = tuple_sum(applied(sum, tuple(1, 1, 1, 1)));
+}
+
+/* The first launch.row + 1 vectors, times their coefficients, into the last of them. */
+KERNEL(combine, GLOBAL const float *restrict coefficients, GLOBAL Tuple *restrict vectors) {
+  if (ITEM_I >= launch.count)
+    return;
+  Tuple sum = zero_tuple();
+  for (int k = 0; k <= launch.row; k++)
+    sum += vectors[entry_of(launch, k, ITEM_I)] * coefficients[k];
+  vectors[entry_of(launch, launch.row, ITEM_I)] = sum;
+}
+
+#ifndef T_LIMIT
+#define T_LIMIT 0.5
+#endif
+
+/* Moves the state launch.numbers.factor along a direction. The change is made in the primitives, and
+ * each cell shortens its own so that density and pressure change by a bounded factor: a shock on the
+ * move then holds back only the cells that it crosses. */
+KERNEL(newton_update, GLOBAL const scalar *restrict state, GLOBAL const Tuple *restrict directions,
+       GLOBAL const int *restrict places, GLOBAL scalar *restrict trial) {
+  if (ITEM_I >= launch.count)
+    return;
+  Gas gas = launch.numbers.gas;
+  int index = places[ITEM_I];
+  Conserved before = load_conserved(state + index, launch.plane);
+  Conserved step = from_scaled(launch.numbers.units, directions[entry_of(launch, launch.row, ITEM_I)], launch.numbers.factor);
+  Primitive now = to_primitive(gas, before);
+  Vector push = {step.x_momentum - now.u * step.mass, step.y_momentum - now.v * step.mass};
+  Primitive change = {step.mass, push.x / now.density, push.y / now.density,
+                      (gas.gamma - 1) * (step.energy - inner(velocity(now), push) -
+                                         K(0.5) * inner(velocity(now), velocity(now)) * step.mass)};
+  scalar relative = maximum(maximum(fabs(change.density) / now.density, fabs(change.pressure) / now.pressure),
+                            K(0.5) * sqrt(inner(velocity(change), velocity(change)) / theta_of(now)));
+  Primitive after = primitive_plus(now, 1 / maximum(relative * K(1 / T_LIMIT), 1), change);
+  /* As a difference, so that a change of nothing leaves every bit. */
+  store_conserved(trial + index, launch.plane,
+                  conserved_plus(before, 1, conserved_minus(to_conserved(gas, after), to_conserved(gas, now))));
+}

@@ -1,0 +1,123 @@
+#include "base/team.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static Team members = {0, 1, 0, 1};
+
+Team team(void) { return members; }
+
+/* MPI_Init takes a third of a second, which a plain run should not pay. */
+static bool launched_by_mpi(void) {
+  return getenv("OMPI_COMM_WORLD_SIZE") || getenv("PMIX_RANK") || getenv("PMI_RANK");
+}
+
+#ifdef WITH_MPI
+#include <mpi.h>
+
+/* Kept apart, so that a rank that has failed never matches a call of one that has not. */
+static MPI_Comm ending = MPI_COMM_NULL;
+
+Error team_start(void) {
+  if (!launched_by_mpi())
+    return NULL;
+  int provided;
+  MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &members.rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &members.size);
+  MPI_Comm node;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_rank(node, &members.node_rank);
+  MPI_Comm_size(node, &members.node_size);
+  MPI_Comm_free(&node);
+  MPI_Comm_dup(MPI_COMM_WORLD, &ending);
+  return NULL;
+}
+
+/* The lowest rank that failed, the team's size if none did, or -1 if some rank is still working.
+ * Higher ranks wait longer, so that the lowest one to fail gives up first. */
+static int first_to_fail(Error error) {
+  static int mine, first; /* an abandoned request still points at them */
+  mine = error ? members.rank : members.size;
+  MPI_Request request;
+  MPI_Iallreduce(&mine, &first, 1, MPI_INT, MPI_MIN, ending, &request);
+  double deadline = wall_seconds() + (members.rank ? 5 + 0.25 * members.rank : 2);
+  for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done; usleep(1000))
+    if (error && wall_seconds() > deadline)
+      return -1; // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the caller aborts
+  return first;  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): MPI_Test completed it
+}
+
+int team_finish(Error error, void (*report)(Error)) {
+  int status = error ? (int)error->kind : 0;
+  int first = ending == MPI_COMM_NULL ? 0 : first_to_fail(error);
+  if (error && (first < 0 || first == members.rank))
+    report(error);
+  if (first < 0)
+    MPI_Abort(MPI_COMM_WORLD, status);
+  if (ending != MPI_COMM_NULL)
+    MPI_Finalize();
+  return status;
+}
+
+static void combine(double *values, int count, MPI_Op operation) {
+  if (members.size > 1)
+    MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, operation, MPI_COMM_WORLD);
+}
+
+void team_sum(double *values, int count) { combine(values, count, MPI_SUM); }
+void team_max(double *values, int count) { combine(values, count, MPI_MAX); }
+
+void team_broadcast(void *bytes, size_t size, int from) {
+  if (members.size > 1)
+    MPI_Bcast(bytes, (int)size, MPI_BYTE, from, MPI_COMM_WORLD);
+}
+
+/* Synchronous, so that slabs don't pile up at the writer. */
+void team_send(const double *values, size_t count, int to) {
+  MPI_Ssend(values, (int)count, MPI_DOUBLE, to, 0, MPI_COMM_WORLD);
+}
+
+void team_receive(double *values, size_t count, int from) {
+  MPI_Recv(values, (int)count, MPI_DOUBLE, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+void team_exchange(const Neighbour *neighbours, int count, int fields, size_t value_size,
+                   const void *outbox, int outbox_cells, void *inbox, int inbox_cells) {
+  MPI_Request requests[2 * count * fields + 1], *next = requests;
+  int size = (int)value_size;
+  for (const Neighbour *other = neighbours; other < neighbours + count; other++)
+    for (int field = 0; field < fields; field++) {
+      MPI_Irecv((char *)inbox + value_size * (field * inbox_cells + other->first_in),
+                size * other->in_count, MPI_BYTE, other->rank, 1 + field, MPI_COMM_WORLD, next++);
+      MPI_Isend((const char *)outbox + value_size * (field * outbox_cells + other->first_out),
+                size * other->out_count, MPI_BYTE, other->rank, 1 + field, MPI_COMM_WORLD, next++);
+    }
+  MPI_Waitall((int)(next - requests), requests, MPI_STATUSES_IGNORE);
+}
+
+#else
+
+Error team_start(void) {
+  return launched_by_mpi()
+             ? fail(ERROR_SYSTEM, "this build has no MPI; configure it with -DBOWSHOCK_MPI=ON")
+             : NULL;
+}
+
+int team_finish(Error error, void (*report)(Error)) {
+  if (error)
+    report(error);
+  return error ? (int)error->kind : 0;
+}
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+void team_sum(double *values, int count) {}
+void team_max(double *values, int count) {}
+void team_broadcast(void *bytes, size_t size, int from) {}
+void team_send(const double *values, size_t count, int to) {}
+void team_receive(double *values, size_t count, int from) {}
+void team_exchange(const Neighbour *neighbours, int count, int fields, size_t value_size,
+                   const void *outbox, int outbox_cells, void *inbox, int inbox_cells) {}
+#endif

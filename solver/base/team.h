@@ -1,0 +1,37 @@
+/* The processes that share a run. Without an MPI launcher, or in a build without MPI, the team is
+ * this process alone and every call returns at once. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdbool.h>
+
+typedef struct {
+  int rank, size;
+  int node_rank, node_size; /* among those that share this computer */
+} Team;
+
+Error team_start(void);
+Team team(void);
+static inline bool team_leads(void) { return team().rank == 0; }
+
+/* Ends the run. One rank calls `report` with the error, if there is one. If only some ranks
+ * failed, the rest can't know, so this aborts them. Returns the exit status. */
+int team_finish(Error error, void (*report)(Error));
+
+/* Every rank calls these, and every rank gets the result. */
+void team_sum(double *values, int count);
+void team_max(double *values, int count);
+void team_broadcast(void *bytes, size_t size, int from);
+
+void team_send(const double *values, size_t count, int to);
+void team_receive(double *values, size_t count, int from);
+
+/* With one other rank: where its share of an outbox and of an inbox lie, in cells. */
+typedef struct {
+  int rank, first_out, out_count, first_in, in_count;
+} Neighbour;
+
+/* Swaps halos with all neighbours at once. Each box is `fields` arrays, one after another. */
+void team_exchange(const Neighbour *neighbours, int count, int fields, size_t value_size,
+                   const void *outbox, int outbox_cells, void *inbox, int inbox_cells);

@@ -1,0 +1,7 @@
+/* What a case's boundary entries must satisfy before there is a grid to put them on. */
+#pragma once
+
+#include "case/case.h"
+
+/* Also names the entries, groups them by name and reads their profiles. */
+Error boundaries_check(Pool *pool, Case *flow_case);

@@ -1,0 +1,154 @@
+#include "case/case.h"
+
+#include "case/boundary_checks.h"
+#include "case/flow_state.h"
+#include "case/settings.h"
+#include "case/syntax.h"
+#include "physics/reconstruction.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MAX_SNAPSHOTS = 100000 };
+
+/* Typed into the tree, so that --set reaches them by name like any others. */
+static Error add_default_boundaries(Pool *pool, config_setting_t *root) {
+  const char *type = "";
+  Node grid = node_member(root, "grid");
+  if (node_member(root, "boundaries") || !grid || !config_setting_lookup_string(grid, "type", &type))
+    return NULL;
+  const char *origin = "the default boundaries";
+  if (!strcasecmp(type, "airfoil"))
+    return document_set(pool, root,
+                        "boundaries=({side=jmin; type=wall; name=airfoil}, "
+                        "{side=[jmax, imin, imax]; type=farfield; name=farfield})",
+                        origin);
+  if (!strcasecmp(type, "cylinder"))
+    return document_set(pool, root,
+                        "boundaries=({side=jmin; type=wall; name=cylinder}, "
+                        "{side=jmax; type=farfield; name=farfield})",
+                        origin);
+  return NULL;
+}
+
+static Error settle_steady(Case *flow_case) {
+  SteadySettings *steady = &flow_case->steady;
+  if (flow_case->time.node)
+    return node_fail(flow_case->time.node, "a case has 'time' or 'steady', not both");
+  static const char *const timed[] = {"interval", "average_from"};
+  for (int k = 0; k < 2; k++)
+    if (node_member(flow_case->output.node, timed[k]))
+      return node_fail(node_member(flow_case->output.node, timed[k]),
+                       "a steady run has no time, so '%s' has no effect", timed[k]);
+  if (isnan(steady->tolerance))
+    steady->tolerance = flow_case->precision == PRECISION_SINGLE ? 1e-4 : 1e-8;
+  if (steady->max_iterations == UNSET)
+    steady->max_iterations = case_is_implicit(flow_case) ? 500 : 1000000;
+  return NULL;
+}
+
+static Error settle_time(const Case *flow_case) {
+  const TimeSettings *time = &flow_case->time;
+  const OutputSettings *output = &flow_case->output;
+  if (!time->node)
+    return node_fail(flow_case->node, "the case needs time = { end = ...; }; or steady = { };");
+  if (isnan(time->end) && time->steps == UNSET)
+    return node_fail(time->node, "'time' needs 'end' or 'steps'");
+  if (output->average_from >= time->end)
+    return node_fail(node_near(output->node, "average_from"),
+                     "the run ends at %g, before the averaging starts", time->end);
+  if (time->steps == UNSET && time->end / output->interval > MAX_SNAPSHOTS)
+    return node_fail(node_near(output->node, "interval"), "this makes %.3g snapshots; the limit is %d",
+                     time->end / output->interval, MAX_SNAPSHOTS);
+  return NULL;
+}
+
+static Error settle_output(Case *flow_case) {
+  OutputSettings *output = &flow_case->output;
+  if (output->history_steps == UNSET)
+    output->history_steps = case_is_steady(flow_case) && !case_is_implicit(flow_case) ? 10 : 1;
+  bool asks_for_snapshots = output->interval > 0 || output->steps > 0 || output->seconds > 0 ||
+                            output->average_from >= 0 || output->compact;
+  if (!output->fields && asks_for_snapshots)
+    return node_fail(node_near(output->node, "fields"),
+                     "with no fields there are no snapshots, so the settings for them have no effect");
+  return NULL;
+}
+
+static Error check_states(const Case *flow_case) {
+  const InitialSettings *initial = &flow_case->initial;
+  if (initial->file && config_setting_length(initial->node) > 1)
+    return node_fail(initial->node, "'file' gives the whole initial state; remove the other settings");
+  if (!initial->file)
+    TRY(flow_state_check(flow_case, initial->node ? initial->node : flow_case->node,
+                         &initial->state, NULL));
+  for (int k = 0; k < flow_case->sponges.count; k++)
+    TRY(flow_state_check(flow_case, flow_case->sponges.at[k].node, &flow_case->sponges.at[k].state, NULL));
+  return NULL;
+}
+
+static Error name_probes(Pool *pool, const Case *flow_case) {
+  ProbeSettings *probes = flow_case->probes.at;
+  for (int k = 0; k < flow_case->probes.count; k++) {
+    if (!probes[k].name)
+      TRY(pool_format(pool, &probes[k].name, "probe%d", k + 1));
+    for (int earlier = 0; earlier < k; earlier++)
+      if (!strcmp(probes[earlier].name, probes[k].name))
+        return node_fail(probes[k].node, "two probes are named \"%s\"", probes[k].name);
+  }
+  return NULL;
+}
+
+static void choose_scheme(Case *flow_case) {
+  Scheme *scheme = &flow_case->model.scheme;
+  scheme->flux = flow_case->scheme.flux;
+  scheme->reconstruction = flow_case->scheme.reconstruction;
+  scheme->limiter = flow_case->scheme.limiter;
+  scheme->has_source = flow_case->source.node || flow_case->sponges.count;
+  scheme->local_steps = case_is_steady(flow_case) && !case_is_implicit(flow_case);
+  if (flow_case->time.integrator == UNSET)
+    flow_case->time.integrator =
+        scheme->reconstruction == RECONSTRUCTION_muscl ? INTEGRATOR_RK2 : INTEGRATOR_RK3;
+}
+
+static Error describe(Pool *pool, const char *path, Case *flow_case) {
+  const char *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(base, '.');
+  flow_case->path = path;
+  TRY(pool_format(pool, &flow_case->name, "%.*s",
+                  dot && dot > base && dot[-1] != '.' ? (int)(dot - base) : (int)strlen(base), base));
+  char *text = NULL;
+  size_t size;
+  FILE *stream = open_memstream(&text, &size);
+  if (!stream)
+    return fail(ERROR_SYSTEM, "out of memory");
+  settings_write(stream, flow_case);
+  fclose(stream);
+  flow_case->resolved = text;
+  return pool_adopt(pool, text, free);
+}
+
+Error case_parse(Pool *pool, InputFile file, Overrides overrides, Case *flow_case) {
+  config_setting_t *root;
+  TRY(document_parse(pool, file, &root));
+  TRY(add_default_boundaries(pool, root));
+  for (int k = 0; k < overrides.count; k++) {
+    const char *origin;
+    TRY(pool_format(pool, &origin, "--set %s", overrides.at[k]));
+    TRY(document_set(pool, root, overrides.at[k], origin));
+  }
+  TRY(settings_read(pool, root, flow_case));
+  TRY(case_is_steady(flow_case) ? settle_steady(flow_case) : settle_time(flow_case));
+  TRY(settle_output(flow_case));
+  choose_scheme(flow_case);
+  TRY(flow_state_derive(flow_case));
+  TRY(check_states(flow_case));
+  TRY(boundaries_check(pool, flow_case));
+  TRY(name_probes(pool, flow_case));
+  return describe(pool, file.path, flow_case);
+}
+
+Error case_read(Pool *pool, const char *path, Overrides overrides, Case *flow_case) {
+  InputFile file;
+  TRY(input_file_read(pool, path, MAX_CASE_BYTES, &file));
+  return case_parse(pool, file, overrides, flow_case);
+}

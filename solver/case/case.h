@@ -1,0 +1,204 @@
+/* A case: its settings as read, and the numbers that follow from them.
+ *
+ * Each group's `node` is NULL if the case leaves the group out. A number with no default that is
+ * left out is NAN; a count or a choice is UNSET. */
+#pragma once
+
+#include "case/formula.h"
+#include "physics/model.h"
+
+enum { UNSET = -1 };
+
+typedef enum { BACKEND_FUSED, BACKEND_STAGED, BACKEND_SERIAL } Backend;
+typedef enum { PRECISION_DOUBLE, PRECISION_SINGLE } Precision;
+typedef enum { INTEGRATOR_RK2, INTEGRATOR_RK3 } Integrator;
+typedef enum { METHOD_IMPLICIT, METHOD_EXPLICIT } SteadyMethod;
+typedef enum { SIDE_IMIN, SIDE_IMAX, SIDE_JMIN, SIDE_JMAX, SIDES } Side;
+
+#define GRID_TYPES(X) X(rectangle) X(formula) X(plot3d) X(cylinder) X(airfoil)
+#define X(name) GRID_##name,
+typedef enum { GRID_TYPES(X) } GridType;
+#undef X
+
+#define BOUNDARY_TYPES(X)                                                                          \
+  X(inflow) X(outflow) X(farfield) X(total_inflow) X(oblique_shock) X(symmetry) X(slip_wall)       \
+  X(wall) X(periodic)
+#define X(name) BOUNDARY_##name,
+typedef enum { BOUNDARY_TYPES(X) } BoundaryType;
+#undef X
+
+#define OUTPUT_FIELDS(X)                                                                           \
+  X(density) X(u) X(v) X(pressure) X(temperature) X(mach) X(vorticity) X(schlieren)
+#define X(name) FIELD_##name,
+typedef enum { OUTPUT_FIELDS(X) FIELD_COUNT } Field;
+#undef X
+
+/* Each ends in NULL. */
+extern const char *const backend_names[], *const precision_names[], *const side_names[],
+    *const boundary_type_names[], *const field_names[];
+
+#define LIST_OF(Type)                                                                              \
+  struct {                                                                                         \
+    int count;                                                                                     \
+    Type *at;                                                                                      \
+  }
+
+typedef struct {
+  Node node;
+  int viscosity;
+  double gamma, gas_constant, prandtl, mu, mu_temperature, sutherland_temperature, exponent;
+} GasSettings;
+
+typedef struct {
+  Node node;
+  double mach, angle, temperature, pressure, reynolds, length;
+} FreestreamSettings;
+
+typedef struct {
+  Node node;
+  double density, speed, pressure, length, moment_centre[2];
+} ReferenceSettings;
+
+typedef struct {
+  Node node;
+  double size[SIDES];
+} FirstCellSettings;
+
+typedef struct {
+  Node node;
+  double position[2], cell;
+  int index;
+} ClusterSettings;
+
+typedef struct {
+  Node node;
+  int type, nodes[2];
+  double span[2][2];
+  FirstCellSettings first_cells;
+  LIST_OF(ClusterSettings) clusters;
+  Formula coordinate[2];
+  const char *file, *naca;
+  double scale, diameter, first_cell, far_field;
+} GridSettings;
+
+typedef struct {
+  Formula density, u, v, pressure, temperature;
+} StateSettings;
+
+typedef struct {
+  Node node;
+  StateSettings state;
+  const char *file;
+} InitialSettings;
+
+typedef struct Profile Profile;
+
+typedef struct {
+  Node node;
+  int type, block, range[2];
+  unsigned sides; /* a bit for each Side */
+  const char *name, *profile_file;
+  Formula where, heat_flux, total_pressure, total_temperature, angle;
+  StateSettings state;
+  double shock_angle;
+  int vortex;
+  /* Derived: */
+  const Profile *profile;
+  int group; /* entries that share a name are reported as one */
+} BoundarySettings;
+
+typedef struct {
+  Node node;
+  Formula supply[VARIABLES];
+} SourceSettings;
+
+typedef struct {
+  Node node;
+  Formula strength;
+  StateSettings state;
+} SpongeSettings;
+
+typedef struct {
+  Node node;
+  const char *name;
+  double x, y;
+} ProbeSettings;
+
+typedef struct {
+  Node node;
+  int flux, reconstruction, limiter;
+} SchemeSettings;
+
+typedef struct {
+  Node node;
+  double end, cfl;
+  int steps, integrator;
+} TimeSettings;
+
+typedef struct {
+  Node node;
+  int method, max_iterations;
+  double tolerance, cfl;
+} SteadySettings;
+
+typedef struct {
+  Node node;
+  unsigned fields; /* a bit for each Field */
+  double interval, seconds, average_from, checkpoint_seconds;
+  int steps, compact, history_steps, checkpoint_steps;
+} OutputSettings;
+
+typedef struct {
+  const char *name;
+  bool is_wall;
+} BoundaryGroup;
+
+typedef struct {
+  Node node;
+  const char *title;
+  int backend, precision;
+  GasSettings gas;
+  FreestreamSettings freestream;
+  ReferenceSettings reference;
+  LIST_OF(GridSettings) grids;
+  InitialSettings initial;
+  LIST_OF(BoundarySettings) boundaries;
+  SourceSettings source;
+  LIST_OF(SpongeSettings) sponges;
+  LIST_OF(ProbeSettings) probes;
+  SchemeSettings scheme;
+  TimeSettings time;
+  SteadySettings steady;
+  OutputSettings output;
+
+  /* Derived: */
+  const char *path, *name;
+  const char *resolved; /* every setting with its value, one to a line, in case syntax */
+  Constants constants;
+  Model model;
+  Primitive stream;      /* NAN without a free stream */
+  Vector drag_direction; /* unit */
+  bool has_coefficients;
+  bool boundaries_use_time;
+  LIST_OF(BoundaryGroup) groups;
+} Case;
+
+typedef LIST_OF(const char *) Overrides;
+
+/* Reads and checks everything that does not need the grid. Each override is KEY=VALUE. */
+Error case_parse(Pool *pool, InputFile file, Overrides overrides, Case *flow_case);
+Error case_read(Pool *pool, const char *path, Overrides overrides, Case *flow_case);
+
+static inline size_t precision_bytes(Precision precision) {
+  return precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
+}
+
+static inline bool case_is_steady(const Case *flow_case) { return flow_case->steady.node != NULL; }
+
+static inline bool case_is_implicit(const Case *flow_case) {
+  return case_is_steady(flow_case) && flow_case->steady.method == METHOD_IMPLICIT;
+}
+
+static inline double case_cfl(const Case *flow_case) {
+  return case_is_steady(flow_case) ? flow_case->steady.cfl : flow_case->time.cfl;
+}

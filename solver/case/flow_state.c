@@ -1,0 +1,160 @@
+#include "case/flow_state.h"
+
+#include "case/profile.h"
+
+static const double standard_pressure = 101325;
+
+/* Sutherland's law for air, in SI units. */
+static const double air_viscosity = 1.716e-5, air_temperature = 273.15, air_sutherland = 110.4;
+
+static double or_else(double value, double otherwise) { return isnan(value) ? otherwise : value; }
+
+static double viscosity_of_air(double temperature) {
+  return air_viscosity * pow(temperature / air_temperature, 1.5) *
+         (air_temperature + air_sutherland) / (temperature + air_sutherland);
+}
+
+static void set_viscosity(Case *flow_case, double mu, double temperature) {
+  Model *model = &flow_case->model;
+  model->gas.viscosity_level = 1;
+  if (is_viscous(*model))
+    model->gas.viscosity_level = mu / viscosity(*model, flow_case->gas.gas_constant * temperature);
+}
+
+static Error derive_gas(Case *flow_case) {
+  const GasSettings *gas = &flow_case->gas;
+  if (!isnan(gas->mu_temperature) && isnan(gas->mu))
+    return node_fail(node_near(gas->node, "mu_temperature"), "'mu_temperature' has no effect without 'mu'");
+  flow_case->model.scheme.viscosity = gas->viscosity;
+  flow_case->model.gas = (Gas){
+      .gamma = gas->gamma,
+      .energy_per_pressure = 1 / (gas->gamma - 1),
+      .viscosity_shape = gas->viscosity == VISCOSITY_power
+                             ? gas->exponent
+                             : gas->gas_constant * gas->sutherland_temperature,
+      .conduction = gas->gamma / ((gas->gamma - 1) * gas->prandtl),
+      .diffusion = fmax(4.0 / 3, gas->gamma / gas->prandtl)};
+  double temperature =
+      or_else(gas->mu_temperature,
+              flow_case->freestream.node ? flow_case->freestream.temperature : air_temperature);
+  set_viscosity(flow_case, or_else(gas->mu, viscosity_of_air(temperature)), temperature);
+  return NULL;
+}
+
+static Error derive_stream(Case *flow_case) {
+  const FreestreamSettings *given = &flow_case->freestream;
+  flow_case->stream = (Primitive){NAN, NAN, NAN, NAN};
+  flow_case->drag_direction = (Vector){cos(radians(given->angle)), sin(radians(given->angle))};
+  if (!given->node)
+    return NULL;
+  double theta = flow_case->gas.gas_constant * given->temperature;
+  double speed = given->mach * sqrt(flow_case->gas.gamma * theta);
+  double pressure = or_else(given->pressure, standard_pressure);
+  if (!isnan(given->reynolds)) {
+    Node node = node_near(given->node, "reynolds");
+    if (!is_viscous(flow_case->model))
+      return node_fail(node, "'reynolds' has no effect with viscosity = \"none\"; remove one");
+    if (speed == 0)
+      return node_fail(node, "a Reynolds number needs a Mach number above 0");
+    if (!isnan(given->pressure) && !isnan(flow_case->gas.mu))
+      return node_fail(node, "'reynolds', 'pressure' and gas.mu are one too many; remove one");
+    double kinematic = speed * given->length / given->reynolds;
+    if (isnan(given->pressure))
+      pressure = theta * viscosity(flow_case->model, theta) / kinematic;
+    else
+      set_viscosity(flow_case, kinematic * pressure / theta, given->temperature);
+  }
+  Vector flow = vector_times(flow_case->drag_direction, speed);
+  flow_case->stream = (Primitive){pressure / theta, flow.x, flow.y, pressure};
+  if (!is_physical(to_conserved(flow_case->model.gas, flow_case->stream)))
+    return node_fail(given->node, "this free stream is beyond the range of the arithmetic");
+  return NULL;
+}
+
+static Error derive_reference(Case *flow_case) {
+  ReferenceSettings *reference = &flow_case->reference;
+  Primitive stream = flow_case->stream;
+  reference->density = or_else(reference->density, stream.density);
+  reference->speed = or_else(reference->speed, hypot(stream.u, stream.v));
+  reference->pressure = or_else(reference->pressure, or_else(stream.pressure, 0));
+  reference->length = or_else(reference->length, flow_case->freestream.length);
+  const GridSettings *grid = &flow_case->grids.at[0];
+  reference->moment_centre[0] =
+      or_else(reference->moment_centre[0], grid->type == GRID_airfoil ? 0.25 * grid->scale : 0);
+  reference->moment_centre[1] = or_else(reference->moment_centre[1], 0);
+  flow_case->has_coefficients = reference->density > 0 && reference->speed > 0;
+  if (reference->node && !flow_case->has_coefficients)
+    return node_fail(reference->node, "without a moving free stream, 'reference' needs 'density' and 'speed'");
+  return NULL;
+}
+
+Error flow_state_derive(Case *flow_case) {
+  TRY(derive_gas(flow_case));
+  TRY(derive_stream(flow_case));
+  return derive_reference(flow_case);
+}
+
+static const Formula *formula_for(const StateSettings *state, Column column) {
+  const Formula *formulas[COLUMNS] = {[COLUMN_DENSITY] = &state->density,
+                                      [COLUMN_U] = &state->u,
+                                      [COLUMN_V] = &state->v,
+                                      [COLUMN_PRESSURE] = &state->pressure,
+                                      [COLUMN_TEMPERATURE] = &state->temperature};
+  return formulas[column];
+}
+
+static bool is_given(const StateSettings *state, const Profile *profile, Column column) {
+  return formula_for(state, column)->node || (profile && profile->has[column]);
+}
+
+Error flow_state_check(const Case *flow_case, Node group, const StateSettings *state,
+                       const Profile *profile) {
+  for (Column column = COLUMN_DENSITY; profile && column < COLUMNS; column++)
+    if (profile->has[column] && formula_for(state, column)->node)
+      return node_fail(formula_for(state, column)->node, "the profile gives '%s' too", column_names[column]);
+  int given = is_given(state, profile, COLUMN_DENSITY) + is_given(state, profile, COLUMN_PRESSURE) +
+              is_given(state, profile, COLUMN_TEMPERATURE);
+  if (given == 3)
+    return node_fail(group, "give only two of 'density', 'pressure' and 'temperature'");
+  if (given < 2 && !flow_case->freestream.node)
+    return node_fail(group, "with no 'freestream', %s needs two of 'density', 'pressure' and 'temperature'",
+                     state == &flow_case->initial.state ? "'initial'" : "this entry");
+  return NULL;
+}
+
+Error positive_formula_at(const Formula *formula, Vector position, double time, double otherwise,
+                          double *value) {
+  TRY(formula_at(formula, position.x, position.y, time, otherwise, value));
+  if (formula->node && *value <= 0)
+    return node_fail(formula->node, "'%s' must be above 0, but is %g at (%g, %g)",
+                     config_setting_name(formula->node), *value, position.x, position.y);
+  return NULL;
+}
+
+Error flow_state_at(const Case *flow_case, const StateSettings *state, const Profile *profile,
+                    Vector position, double time, Primitive *value) {
+  double given[COLUMNS];
+  for (Column column = COLUMN_DENSITY; column < COLUMNS; column++) {
+    const Formula *formula = formula_for(state, column);
+    bool is_velocity = column == COLUMN_U || column == COLUMN_V;
+    double listed = profile && profile->has[column] ? profile_at(profile, column, position) : NAN;
+    if (!is_velocity && listed <= 0)
+      return fail(ERROR_INPUT, "%s: a profile's %s must be above 0", flow_case->path, column_names[column]);
+    TRY(is_velocity ? formula_at(formula, position.x, position.y, time, listed, &given[column])
+                    : positive_formula_at(formula, position, time, listed, &given[column]));
+  }
+  Primitive stream = flow_case->stream;
+  double theta = flow_case->gas.gas_constant * given[COLUMN_TEMPERATURE];
+  double pressure =
+      or_else(given[COLUMN_PRESSURE], or_else(given[COLUMN_DENSITY] * theta, stream.pressure));
+  *value = (Primitive){or_else(given[COLUMN_DENSITY], or_else(pressure / theta, stream.density)),
+                       or_else(given[COLUMN_U], or_else(stream.u, 0)),
+                       or_else(given[COLUMN_V], or_else(stream.v, 0)), pressure};
+  return NULL;
+}
+
+double stream_reynolds(const Case *flow_case) {
+  Primitive stream = flow_case->stream;
+  return stream.density * hypot(stream.u, stream.v) * flow_case->freestream.length /
+         viscosity(flow_case->model, theta_of(stream));
+}

@@ -1,0 +1,116 @@
+#include "case/formula.h"
+
+#include <math.h>
+#include <muParserDLL.h>
+#include <string.h>
+
+enum { VARIABLE_COUNT = 3 };
+
+static const struct {
+  const char *names[VARIABLE_COUNT], *listed;
+} domains[] = {
+    [OF_NOTHING] = {{NULL}, "pi and the names in `constants`"},
+    [OF_SPACE] = {{"x", "y"}, "x, y, pi and the names in `constants`"},
+    [OF_SPACE_AND_TIME] = {{"x", "y", "time"}, "x, y, time, pi and the names in `constants`"},
+    [OF_GRID_PARAMETERS] = {{"s", "t"}, "s, t, pi and the names in `constants`"},
+};
+
+/* muparser would take x=3 as an assignment, and 1,4 as two results of which the last counts. */
+static Error refuse_traps(Node node, const char *text) {
+  int depth = 0;
+  for (const char *at = text; *at; at++) {
+    depth += (*at == '(') - (*at == ')');
+    if (*at == ',' && depth <= 0)
+      return node_fail(node, "a comma splits \"%s\" in two; write decimals with a point", text);
+    if (*at == '=' && at[1] != '=' && (at == text || !strchr("<>!=", at[-1])))
+      return node_fail(node, "\"%s\" assigns with =; compare with ==", text);
+    if (*at == '*' && at[1] == '*')
+      return node_fail(node, "write powers with ^, not **");
+  }
+  return NULL;
+}
+
+Error formula_read(Pool *pool, Node node, FormulaDomain domain, const Constants *constants,
+                   Formula *formula) {
+  *formula = (Formula){.node = node};
+  if (config_setting_type(node) == CONFIG_TYPE_FLOAT) {
+    formula->value = config_setting_get_float(node);
+    return NULL;
+  }
+  const char *text = config_setting_get_string(node);
+  if (!text)
+    return node_fail(node, "expected a number, or a formula in quotes");
+  TRY(refuse_traps(node, text));
+
+  void *parser = mupCreate(muBASETYPE_FLOAT);
+  TRY(pool_adopt(pool, parser, mupRelease));
+  ALLOCATE(pool, formula->variables, VARIABLE_COUNT);
+  mupDefineConst(parser, "pi", M_PI);
+  mupDefineConst(parser, "_pi", M_PI); /* muparser's own has 13 digits */
+  for (int k = 0; k < constants->count; k++)
+    if (strstr(text, constants->names[k]))
+      mupDefineConst(parser, constants->names[k], constants->values[k]);
+  for (int k = 0; k < VARIABLE_COUNT && domains[domain].names[k]; k++)
+    mupDefineVar(parser, domains[domain].names[k], &formula->variables[k]);
+  mupSetExpr(parser, text);
+  formula->value = mupEval(parser);
+  if (mupError(parser))
+    return node_fail(node, "in the formula \"%.200s\": %s\n  Here a formula may use %s.", text,
+                     mupGetErrorMsg(parser), domains[domain].listed);
+
+  int used = mupGetExprVarNum(parser);
+  for (int k = 0; k < used; k++) {
+    const char *name;
+    double *variable;
+    mupGetExprVar(parser, (unsigned)k, &name, &variable);
+    formula->uses_time |= variable == &formula->variables[2];
+  }
+  formula->parser = used ? parser : NULL;
+  if (!used && !isfinite(formula->value))
+    return node_fail(node, "\"%s\" is not a finite number", text);
+  return NULL;
+}
+
+static Error refuse_reserved(Node node, const char *name) {
+  static const char *const reserved[] = {"x", "y", "s", "t", "time", "pi"};
+  for (size_t k = 0; k < sizeof reserved / sizeof *reserved; k++)
+    if (!strcmp(name, reserved[k]))
+      return node_fail(node, "'%s' already has a meaning in formulas; choose another name", name);
+  if (strpbrk(name, "-*") || strlen(name) > 64)
+    return node_fail(node, "a constant's name has up to 64 letters, digits and _");
+  return NULL;
+}
+
+Error constants_read(Pool *pool, Node group, Constants *constants) {
+  *constants = (Constants){0};
+  if (!group)
+    return NULL;
+  if (!config_setting_is_group(group))
+    return node_fail(group, "expected a group: constants = { name = 1; };");
+  int count = config_setting_length(group);
+  ALLOCATE(pool, constants->names, count);
+  ALLOCATE(pool, constants->values, count);
+  for (int k = 0; k < count; k++) {
+    Node node = config_setting_get_elem(group, (unsigned)k);
+    SCOPED Pool scratch = {0};
+    Formula formula;
+    TRY(refuse_reserved(node, config_setting_name(node)));
+    TRY(formula_read(&scratch, node, OF_NOTHING, constants, &formula));
+    constants->names[k] = config_setting_name(node);
+    constants->values[constants->count++] = formula.value;
+  }
+  return NULL;
+}
+
+Error formula_at(const Formula *formula, double x, double y, double time, double otherwise,
+                 double *value) {
+  *value = formula->node ? formula->value : otherwise;
+  if (!formula->parser)
+    return NULL;
+  formula->variables[0] = x, formula->variables[1] = y, formula->variables[2] = time;
+  *value = mupEval(formula->parser);
+  if (!isfinite(*value))
+    return node_fail(formula->node, "the formula for '%s' is not a finite number at (%g, %g)",
+                     config_setting_name(formula->node), x, y);
+  return NULL;
+}

@@ -1,0 +1,100 @@
+#include "case/profile.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+const char *const column_names[] = {"x", "y", "density", "u", "v", "pressure", "temperature", NULL};
+
+static const char separators[] = " \t,;\"";
+
+typedef struct {
+  const char *path;
+  int line, width;
+  Column order[COLUMNS];
+} Table;
+
+static Error read_header(Table *table, char *text, Profile *profile) {
+  char *rest;
+  for (char *word = strtok_r(text, separators, &rest); word; word = strtok_r(NULL, separators, &rest)) {
+    int column = 0;
+    while (column < COLUMNS && strcasecmp(word, column_names[column]) != 0)
+      column++;
+    if (column == COLUMNS || profile->has[column])
+      return fail(ERROR_INPUT,
+                  "%s:%d: '%s' is not a new column; the first line names x or y, and any of "
+                  "density, u, v, pressure and temperature",
+                  table->path, table->line, word);
+    profile->has[column] = true;
+    table->order[table->width++] = (Column)column;
+  }
+  if (profile->has[COLUMN_X] == profile->has[COLUMN_Y] || table->width < 2)
+    return fail(ERROR_INPUT, "%s:%d: a profile needs either x or y, and a flow variable",
+                table->path, table->line);
+  profile->axis = profile->has[COLUMN_X] ? COLUMN_X : COLUMN_Y;
+  return NULL;
+}
+
+static Error read_row(const Table *table, char *text, double *row) {
+  char *rest, *end;
+  int count = 0;
+  for (char *word = strtok_r(text, separators, &rest); word;
+       word = strtok_r(NULL, separators, &rest), count++) {
+    double value = strtod(word, &end);
+    if (*end || !isfinite(value))
+      return fail(ERROR_INPUT, "%s:%d: '%s' is not a number", table->path, table->line, word);
+    if (count < table->width)
+      row[table->order[count]] = value;
+  }
+  if (count != table->width)
+    return fail(ERROR_INPUT, "%s:%d: %d values under %d columns%s", table->path, table->line, count,
+                table->width, count > table->width ? "; write decimals with a point" : "");
+  return NULL;
+}
+
+/* The column that is not the axis is 0 throughout, so their sum is the position. */
+static int by_position(const void *first, const void *second) {
+  const double *a = first, *b = second;
+  double difference = a[COLUMN_X] + a[COLUMN_Y] - (b[COLUMN_X] + b[COLUMN_Y]);
+  return (difference > 0) - (difference < 0);
+}
+
+Error profile_parse(Pool *pool, InputFile file, Profile *profile) {
+  TRY(input_file_as_text(&file));
+  SCOPED Pool scratch = {0};
+  char *text;
+  ALLOCATE(&scratch, text, file.size + 1);
+  memcpy(text, file.bytes, file.size);
+  *profile = (Profile){0};
+  /* A row takes at least four bytes. */
+  ALLOCATE(pool, profile->rows, file.size / 4 + 1);
+  Table table = {.path = file.path};
+  const char *line_end = strchr(text, '\n') ? "\n" : "\r";
+  for (char *line; (line = strsep(&text, line_end));) {
+    table.line++;
+    line[strcspn(line, "#\r")] = '\0';
+    if (line[strspn(line, separators)])
+      TRY(table.width ? read_row(&table, line, profile->rows[profile->row_count++])
+                      : read_header(&table, line, profile));
+  }
+  if (profile->row_count < 2)
+    return fail(ERROR_INPUT, "%s:%d: a profile needs a header and at least two rows", file.path,
+                table.line);
+  qsort(profile->rows, (size_t)profile->row_count, sizeof *profile->rows, by_position);
+  for (int k = 1; k < profile->row_count; k++)
+    if (!by_position(profile->rows[k - 1], profile->rows[k]))
+      return fail(ERROR_INPUT, "%s: two rows have %s = %g", file.path, column_names[profile->axis],
+                  profile->rows[k][profile->axis]);
+  return NULL;
+}
+
+double profile_at(const Profile *profile, Column column, Vector position) {
+  double at = profile->axis == COLUMN_X ? position.x : position.y;
+  int low = 0, high = profile->row_count - 1;
+  while (high - low > 1) {
+    int middle = (low + high) / 2;
+    *(profile->rows[middle][profile->axis] <= at ? &low : &high) = middle;
+  }
+  const double *below = profile->rows[low], *above = profile->rows[high];
+  double share = (at - below[profile->axis]) / (above[profile->axis] - below[profile->axis]);
+  return below[column] + fmin(fmax(share, 0), 1) * (above[column] - below[column]);
+}

@@ -1,0 +1,90 @@
+#include "base/embedded.h"
+#include "base/team.h"
+#include "base/text.h"
+#include "case/settings.h"
+#include "cli/arguments.h"
+#include "device/opencl_devices.h"
+#include "output/whole_file.h"
+
+#include <unistd.h>
+
+static Error list_devices(Pool *pool, FILE *log) {
+  DeviceList list;
+  int best = UNSET;
+  TRY(opencl_list_devices(pool, &list));
+  opencl_choose_device(list, (DeviceRequest){0}, &best);
+  for (int k = 0; k < list.count; k++) {
+    const DeviceFacts *facts = &list.at[k];
+    fprintf(log, "%d: %s%s\n   %s, %d compute units, %s, %s; %s\n", k, facts->name, k == best ? " (the default)" : "",
+            facts->is_gpu ? "GPU" : "CPU", facts->compute_units, bytes_text((double)facts->memory).text,
+            facts->has_double ? "double precision" : "single precision only", facts->platform_name);
+  }
+  return NULL;
+}
+
+/* An example's first line is a comment that says what it is. */
+static Error list_examples(FILE *log) {
+  for (const EmbeddedFile *file = embedded_cases; file->name; file++)
+    fprintf(log, "%-28.*s %.*s\n", (int)strcspn(file->name, "."), file->name,
+            (int)strcspn(file->text + 2, "\n"), file->text + 2);
+  fputs("\nTo copy one here: bowshock examples NAME\n", log);
+  return NULL;
+}
+
+static Error copy_example(Pool *pool, const Options *options) {
+  const char *name;
+  TRY(pool_format(pool, &name, "%.*s.cfg", (int)strcspn(options->case_path, "."), options->case_path));
+  const char *text = embedded_text(embedded_cases, name);
+  if (!text)
+    return fail(ERROR_INPUT, "there is no example '%s'; `bowshock examples` lists them", options->case_path);
+  WholeFile *file;
+  TRY(whole_file_open(pool, options->output ? options->output : ".", name, &file));
+  if (!access(file->path, F_OK))
+    return fail(ERROR_INPUT, "%s exists already; move it away first", file->path);
+  fputs(text, file->stream);
+  TRY(whole_file_commit(file));
+  fprintf(options->log, "Next: bowshock run %s\n", file->path);
+  return NULL;
+}
+
+static Error dispatch(int count, char **words) {
+  SCOPED Pool pool = {0};
+  Command command;
+  Options options;
+  TRY(team_start());
+  TRY(arguments_parse(&pool, count, words, &command, &options));
+  if (team().size > 1 && command != COMMAND_run && command != COMMAND_bench)
+    return fail(ERROR_INPUT, "only 'run' and 'bench' work under mpirun");
+  options.log = team_leads() ? stdout : freopen("/dev/null", "w", stdout);
+  switch (command) {
+  case COMMAND_run:
+    return options.sweep ? command_sweep(&options) : command_run(&options);
+  case COMMAND_validate:
+    return command_validate(&options);
+  case COMMAND_check:
+    return command_check(&options);
+  case COMMAND_bench:
+    return command_bench(&options);
+  case COMMAND_devices:
+    return list_devices(&pool, stdout);
+  case COMMAND_examples:
+    return options.case_path ? copy_example(&pool, &options) : list_examples(stdout);
+  case COMMAND_settings:
+    settings_document(stdout);
+    break;
+  case COMMAND_help:
+    print_help(stdout);
+    break;
+  case COMMAND_version:
+    puts("bowshock " BOWSHOCK_VERSION);
+    break;
+  }
+  return NULL;
+}
+
+static void report(Error error) {
+  fflush(stdout);
+  fprintf(stderr, "bowshock: %s\n", error->message);
+}
+
+int main(int count, char **words) { return team_finish(dispatch(count, words), report); }

@@ -1,0 +1,109 @@
+#include "device/device.h"
+
+#include "base/text.h"
+
+#include <unistd.h>
+
+size_t host_memory(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE); }
+
+Error device_open(Pool *pool, DeviceRequest request, Device **device) {
+  TRY(request.backend == BACKEND_SERIAL ? serial_open(pool, device) : opencl_open(pool, request, device));
+  (*device)->request = request;
+  (*device)->scalar_size = precision_bytes(request.precision);
+  return NULL;
+}
+
+Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) {
+  /* Whole cache lines, and never nothing. */
+  bytes = (bytes / 128 + 1) * 128;
+  if (bytes > device->largest_buffer)
+    return fail(ERROR_INPUT,
+                "the grid needs a buffer of %s, but %s allows %s. Use a smaller grid, --precision "
+                "single, or more devices through mpirun.",
+                bytes_text((double)bytes).text, device->name,
+                bytes_text((double)device->largest_buffer).text);
+  TRY(device->operations->allocate(device, pool, bytes, buffer));
+  device->operations->fill(device, *buffer, bytes, 0xff);
+  return NULL;
+}
+
+Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes, Buffer *buffer) {
+  TRY(device_allocate(device, pool, bytes, buffer));
+  return device_write(device, *buffer, 0, bytes, from);
+}
+
+void device_zero(Device *device, Buffer buffer, size_t bytes) {
+  device->operations->fill(device, buffer, bytes, 0);
+}
+
+void device_copy(Device *device, Buffer from, Buffer to, size_t bytes) {
+  device->operations->copy(device, from, to, bytes);
+}
+
+static void narrow(const double *from, float *to, size_t count) {
+  for (size_t k = 0; k < count; k++)
+    to[k] = (float)from[k];
+}
+
+void device_launch(Device *device, Kernel kernel, const Launch *launch, NDRange range,
+                   const Buffer buffers[MAX_KERNEL_BUFFERS]) {
+  enum { NUMBERS = sizeof(Numbers) / sizeof(double), HEADER = offsetof(Launch, numbers) };
+  _Static_assert(NUMBERS % 2 == 0 && HEADER == offsetof(Launch, chunk) + sizeof(int),
+                 "Launch must have no padding in either precision");
+  if (!range.items || !range.rows)
+    return;
+  Launch packed = *launch;
+  if (device->scalar_size == sizeof(float)) {
+    double wide[NUMBERS];
+    float narrowed[NUMBERS];
+    memcpy(wide, &launch->numbers, sizeof wide);
+    narrow(wide, narrowed, NUMBERS);
+    memcpy(&packed.numbers, narrowed, sizeof narrowed);
+  }
+  device->operations->launch(device, kernel, &packed, HEADER + NUMBERS * device->scalar_size, range, buffers);
+}
+
+void device_start_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
+  if (bytes)
+    device->operations->write(device, buffer, offset, bytes, from);
+}
+
+void device_start_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to) {
+  if (bytes)
+    device->operations->read(device, buffer, offset, bytes, to);
+}
+
+Error device_await(Device *device) { return device->operations->await_transfers(device); }
+
+Error device_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
+  device_start_write(device, buffer, offset, bytes, from);
+  return device_await(device);
+}
+
+Error device_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to) {
+  device_start_read(device, buffer, offset, bytes, to);
+  return device_await(device);
+}
+
+Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count, const double *from) {
+  size_t size = device->scalar_size;
+  if (size == sizeof(double))
+    return device_write(device, buffer, first * size, count * size, from);
+  SCOPED Pool scratch = {0};
+  float *narrowed;
+  ALLOCATE(&scratch, narrowed, count);
+  narrow(from, narrowed, count);
+  return device_write(device, buffer, first * size, count * size, narrowed);
+}
+
+Error device_read_reals(Device *device, Buffer buffer, size_t first, size_t count, double *to) {
+  size_t size = device->scalar_size;
+  TRY(device_read(device, buffer, first * size, count * size, to));
+  /* Widened in place, from the end. */
+  for (size_t k = count; size == sizeof(float) && k-- > 0;) {
+    float value;
+    memcpy(&value, (char *)to + k * size, size);
+    to[k] = value;
+  }
+  return NULL;
+}

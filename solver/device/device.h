@@ -1,0 +1,81 @@
+/* Something that runs kernels: an OpenCL device, or plain C loops. All code above this interface is
+ * the same for the three back ends.
+ *
+ * Work is queued in order. Calls that only queue it return nothing; the first failure among them
+ * comes back from the next call that waits. */
+#pragma once
+
+#include "case/case.h"
+#include "device/kernel_table.h"
+#include "launch.h"
+
+typedef struct {
+  Backend backend;
+  Precision precision;
+  const char *selector;      /* gpu, cpu, an index, or NULL for the best */
+  int work_group;            /* 0 to have it chosen */
+  const char *kernel_folder; /* programs to use in place of the embedded ones, or NULL */
+} DeviceRequest;
+
+typedef struct Device Device;
+
+typedef struct {
+  Error (*allocate)(Device *, Pool *, size_t bytes, Buffer *);
+  void (*fill)(Device *, Buffer, size_t bytes, unsigned char byte);
+  void (*write)(Device *, Buffer, size_t offset, size_t bytes, const void *from);
+  void (*read)(Device *, Buffer, size_t offset, size_t bytes, void *to);
+  void (*copy)(Device *, Buffer from, Buffer to, size_t bytes);
+  void (*launch)(Device *, Kernel, const void *launch, size_t launch_size, NDRange, const Buffer *);
+  Error (*await_transfers)(Device *);
+} DeviceOperations;
+
+struct Device {
+  const DeviceOperations *operations;
+  DeviceRequest request;
+  char name[256];
+  bool is_gpu;
+  size_t scalar_size;
+  size_t memory, largest_buffer, local_memory; /* bytes */
+  int compute_units, largest_group;
+  int lanes;            /* of `real` in the back end's program */
+  bool item_per_column; /* the fused kernel's shape */
+};
+
+/* The columns of a strip when one work-item walks it in vectors. */
+enum { CPU_STRIP_WIDTH = 272 };
+
+Error device_open(Pool *pool, DeviceRequest request, Device **device);
+
+/* New memory holds NaN, so that reading what was never written shows. */
+Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer);
+Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes, Buffer *buffer);
+void device_zero(Device *device, Buffer buffer, size_t bytes);
+void device_copy(Device *device, Buffer from, Buffer to, size_t bytes);
+
+void device_launch(Device *device, Kernel kernel, const Launch *launch, NDRange range,
+                   const Buffer buffers[MAX_KERNEL_BUFFERS]);
+
+#define LAUNCH(device, name, launch, range, ...)                                                   \
+  device_launch(device, KERNEL_##name, launch, range, (Buffer[MAX_KERNEL_BUFFERS]){__VA_ARGS__})
+
+/* The host's memory must stay put until device_await returns. It waits for the transfers and all
+ * work before them, but not for work queued after. */
+void device_start_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from);
+void device_start_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to);
+Error device_await(Device *device);
+
+Error device_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from);
+Error device_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to);
+
+/* These count in scalars, and convert to and from the working precision. */
+Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count, const double *from);
+Error device_read_reals(Device *device, Buffer buffer, size_t first, size_t count, double *to);
+
+/* The two kinds of device, for device_open. */
+Error serial_open(Pool *pool, Device **device);
+Error opencl_open(Pool *pool, DeviceRequest request, Device **device);
+
+/* Takes writes and launches, and does nothing. It has no memory limit of its own. */
+Device dry_device(Precision precision);
+
+size_t host_memory(void);

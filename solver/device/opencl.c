@@ -1,0 +1,191 @@
+/* The OpenCL device: one in-order queue, and programs compiled when first needed. */
+#include "device/opencl_program.h"
+
+enum { USUAL_GROUP = 64 };
+
+typedef enum { PROGRAM_STEPPING, PROGRAM_STEADY, PROGRAMS } ProgramKind;
+
+#define X(name, buffers) [KERNEL_##name] = {#name, buffers},
+static const struct {
+  const char *name;
+  int buffers;
+} kernel_facts[] = {ALL_KERNELS(X)};
+#undef X
+
+#define X(name, buffers) [KERNEL_##name] = PROGRAM_STEADY,
+static const ProgramKind kernel_programs[KERNEL_COUNT] = {[0] = PROGRAM_STEPPING, STEADY_KERNELS(X)};
+#undef X
+
+typedef struct {
+  Pool pool;
+  Scheme scheme;
+  cl_program program;
+  cl_kernel kernels[KERNEL_COUNT];
+} Program;
+
+typedef struct {
+  Device device;
+  DeviceFacts facts;
+  cl_context context;
+  cl_command_queue queue;
+  cl_event last_transfer;
+  Program programs[PROGRAMS];
+  Failure failure; /* the first; its kind is 0 until then */
+} OpenCL;
+
+static bool latch(OpenCL *cl, Error error) {
+  if (error && !cl->failure.kind)
+    cl->failure = *error;
+  return cl->failure.kind;
+}
+
+static void release_buffer(void *buffer) { clReleaseMemObject(buffer); }
+static void release_kernel(void *kernel) { clReleaseKernel(kernel); }
+
+static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) {
+  cl_int status;
+  *buffer = clCreateBuffer(((OpenCL *)device)->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+  TRY(opencl_status(status, "allocating the fields"));
+  return pool_adopt(pool, *buffer, release_buffer);
+}
+
+static void fill(Device *device, Buffer buffer, size_t bytes, unsigned char byte) {
+  OpenCL *cl = (OpenCL *)device;
+  unsigned char pattern[8];
+  memset(pattern, byte, sizeof pattern);
+  size_t size = bytes % sizeof pattern ? 1 : sizeof pattern;
+  latch(cl, opencl_status(clEnqueueFillBuffer(cl->queue, buffer, pattern, size, 0, bytes, 0, NULL, NULL),
+                          "clearing a field"));
+}
+
+static cl_event *next_transfer(OpenCL *cl) {
+  if (cl->last_transfer)
+    clReleaseEvent(cl->last_transfer);
+  cl->last_transfer = NULL;
+  return &cl->last_transfer;
+}
+
+static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
+  OpenCL *cl = (OpenCL *)device;
+  latch(cl, opencl_status(clEnqueueWriteBuffer(cl->queue, buffer, CL_FALSE, offset, bytes, from, 0, NULL,
+                                               next_transfer(cl)),
+                          "writing to the device"));
+}
+
+static void read_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to) {
+  OpenCL *cl = (OpenCL *)device;
+  latch(cl, opencl_status(clEnqueueReadBuffer(cl->queue, buffer, CL_FALSE, offset, bytes, to, 0, NULL,
+                                              next_transfer(cl)),
+                          "reading from the device"));
+}
+
+static void copy(Device *device, Buffer from, Buffer to, size_t bytes) {
+  OpenCL *cl = (OpenCL *)device;
+  latch(cl, opencl_status(clEnqueueCopyBuffer(cl->queue, from, to, 0, 0, bytes, 0, NULL, NULL),
+                          "copying a field"));
+}
+
+static Error await_transfers(Device *device) {
+  OpenCL *cl = (OpenCL *)device;
+  clFlush(cl->queue);
+  if (cl->last_transfer)
+    latch(cl, opencl_status(clWaitForEvents(1, &cl->last_transfer), "running the kernels"));
+  next_transfer(cl);
+  return cl->failure.kind ? fail(cl->failure.kind, "%s", cl->failure.message) : NULL;
+}
+
+static Error find_kernel(OpenCL *cl, Kernel kernel, Scheme scheme, cl_kernel *found) {
+  Program *program = &cl->programs[kernel_programs[kernel]];
+  if (!program->program || memcmp(&program->scheme, &scheme, sizeof scheme) != 0) {
+    pool_release(&program->pool);
+    *program = (Program){.scheme = scheme};
+    const char *name = kernel_programs[kernel] == PROGRAM_STEADY       ? "steady.cl"
+                       : cl->device.request.backend == BACKEND_FUSED ? "fused.cl"
+                                                                     : "staged.cl";
+    TRY(opencl_build(&program->pool, (Compiler){cl->context, &cl->facts, &cl->device}, name, scheme,
+                     &program->program));
+  }
+  if (!program->kernels[kernel]) {
+    cl_int status;
+    program->kernels[kernel] = clCreateKernel(program->program, kernel_facts[kernel].name, &status);
+    TRY(opencl_status(status, "creating a kernel"));
+    TRY(pool_adopt(&program->pool, program->kernels[kernel], release_kernel));
+  }
+  *found = program->kernels[kernel];
+  return NULL;
+}
+
+static void launch_kernel(Device *device, Kernel kernel, const void *launch, size_t launch_size,
+                          NDRange range, const Buffer *buffers) {
+  OpenCL *cl = (OpenCL *)device;
+  cl_kernel found = NULL;
+  if (cl->failure.kind || latch(cl, find_kernel(cl, kernel, ((const Launch *)launch)->scheme, &found)))
+    return;
+  int count = kernel_facts[kernel].buffers;
+  cl_int status = clSetKernelArg(found, 0, launch_size, launch);
+  for (int k = 0; k < count && !status; k++)
+    status = range.local_bytes && k == count - 1
+                 ? clSetKernelArg(found, (cl_uint)k + 1, range.local_bytes, NULL)
+                 : clSetKernelArg(found, (cl_uint)k + 1, sizeof(cl_mem), &buffers[k]);
+  /* A fixed size, because PoCL compiles a kernel again for each. */
+  size_t group = (size_t)(range.group                  ? range.group
+                          : device->request.work_group ? device->request.work_group
+                                                       : fmin(USUAL_GROUP, device->largest_group));
+  size_t global[] = {((size_t)range.items + group - 1) / group * group, (size_t)range.rows};
+  if (!status)
+    status = clEnqueueNDRangeKernel(cl->queue, found, 2, NULL, global, (size_t[]){group, 1}, 0, NULL, NULL);
+  latch(cl, opencl_status(status, kernel_facts[kernel].name));
+}
+
+static void close_device(void *device) {
+  OpenCL *cl = device;
+  if (cl->queue) {
+    clFinish(cl->queue);
+    clReleaseCommandQueue(cl->queue);
+  }
+  next_transfer(cl);
+  for (int k = 0; k < PROGRAMS; k++)
+    pool_release(&cl->programs[k].pool);
+  if (cl->context)
+    clReleaseContext(cl->context);
+}
+
+static Device device_with(DeviceFacts facts, DeviceRequest request) {
+  static const DeviceOperations operations = {allocate, fill,          write_bytes,    read_bytes,
+                                              copy,     launch_kernel, await_transfers};
+  int lanes = request.precision == PRECISION_SINGLE ? facts.float_lanes : facts.double_lanes;
+  Device device = {.operations = &operations,
+                   .is_gpu = facts.is_gpu,
+                   .memory = facts.memory,
+                   .largest_buffer = facts.largest_buffer,
+                   .local_memory = facts.local_memory,
+                   .compute_units = facts.compute_units,
+                   .largest_group = facts.largest_group,
+                   .item_per_column = facts.is_gpu || request.work_group || lanes < 2};
+  device.lanes = request.backend == BACKEND_FUSED && !device.item_per_column ? lanes : 1;
+  memcpy(device.name, facts.name, sizeof device.name);
+  return device;
+}
+
+Error opencl_open(Pool *pool, DeviceRequest request, Device **device) {
+  SCOPED Pool scratch = {0};
+  DeviceList list;
+  int index;
+  TRY(opencl_list_devices(&scratch, &list));
+  TRY(opencl_choose_device(list, request, &index));
+  OpenCL *cl;
+  ALLOCATE(pool, cl, 1);
+  TRY(pool_adopt(pool, cl, close_device));
+  cl->facts = list.at[index];
+  cl->device = device_with(cl->facts, request);
+  *device = &cl->device;
+  if (request.work_group > cl->facts.largest_group)
+    return fail(ERROR_INPUT, "--work-group: %s allows at most %d", cl->facts.name, cl->facts.largest_group);
+
+  cl_int status;
+  cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)cl->facts.platform, 0};
+  cl->context = clCreateContext(properties, 1, &cl->facts.id, NULL, NULL, &status);
+  TRY(opencl_status(status, "opening the device"));
+  cl->queue = clCreateCommandQueue(cl->context, cl->facts.id, 0, &status);
+  return opencl_status(status, "opening the device");
+}

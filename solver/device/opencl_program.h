@@ -1,0 +1,17 @@
+/* Compiles the OpenCL programs. */
+#pragma once
+
+#include "device/opencl_devices.h"
+
+typedef struct {
+  cl_context context;
+  const DeviceFacts *facts;
+  const Device *device;
+} Compiler;
+
+/* `name` is fused.cl, staged.cl or steady.cl. Only structural choices go into the options, so one
+ * compiled program serves any grid and any gas. */
+Error opencl_build(Pool *pool, Compiler compiler, const char *name, Scheme scheme, cl_program *program);
+
+/* An error for an OpenCL status, or NULL if it is CL_SUCCESS. */
+Error opencl_status(cl_int status, const char *action);

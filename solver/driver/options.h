@@ -1,0 +1,27 @@
+/* What the command line asks for, and the commands that take it. */
+#pragma once
+
+#include "case/case.h"
+
+#include <stdio.h>
+
+typedef struct {
+  FILE *log; /* where commands report */
+  const char *case_path;
+  Overrides overrides;
+  double refinement;
+  const char *device, *kernel_folder;
+  int work_group;
+
+  const char *output;
+  bool restart, overwrite;
+  const char *restart_file;
+  const char *sweep; /* KEY=V1,V2,... */
+  int steps;         /* for validate */
+} Options;
+
+Error command_run(const Options *options);
+Error command_sweep(const Options *options);
+Error command_check(const Options *options);
+Error command_validate(const Options *options);
+Error command_bench(const Options *options);

@@ -1,0 +1,29 @@
+/* From options to a solver that is ready to step. */
+#pragma once
+
+#include "driver/options.h"
+#include "stepping/solver.h"
+
+typedef struct {
+  Case flow_case;
+  Grid grid;
+  Partition partition;
+  Solver solver;
+} Simulation;
+
+Error setup_device(Pool *pool, const Options *options, const Case *flow_case, Backend backend, Device **device);
+
+/* For a simulation whose case is read: builds its grid and solver. A grid too large for the device
+ * is refused before it is made. */
+Error setup_solver(Pool *pool, const Options *options, Device *device, Simulation *simulation);
+
+/* Sets the case's initial state. */
+Error setup_initial(Solver *solver);
+
+/* The case with one more KEY=VALUE. */
+Error setup_case_with(Pool *pool, const Options *options, const char *assignment, Case *flow_case);
+
+/* What a run needs on its devices, in all. */
+double setup_bytes_needed(const Case *flow_case, Backend backend, double cells);
+
+void setup_announce(FILE *log, const Solver *solver);

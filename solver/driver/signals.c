@@ -1,0 +1,23 @@
+#include "driver/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+
+static atomic_bool stop_wanted, save_wanted;
+
+static void note(int number) { *(number == SIGUSR1 ? &save_wanted : &stop_wanted) = true; }
+
+void signals_catch(void) {
+  struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESTART};
+  sigaction(SIGTERM, &action, NULL);
+  sigaction(SIGUSR1, &action, NULL);
+  sigaction(SIGINT, &action, NULL);
+  /* These become errors of the write that caused them. A closed pipe then costs only the log. */
+  signal(SIGXFSZ, SIG_IGN);
+  signal(SIGPIPE, SIG_IGN);
+}
+
+bool signals_want_stop(void) { return stop_wanted; }
+
+bool signals_take_save(void) { return atomic_exchange(&save_wanted, false); }

@@ -1,0 +1,58 @@
+/* From the case's `grid` and `boundaries` to a checked, connected grid. */
+#include "grid/connect.h"
+#include "grid/generate.h"
+#include "grid/patches.h"
+#include "grid/quality.h"
+#include "grid/resample.h"
+
+typedef struct {
+  int count;
+  Block blocks[MAX_BLOCKS];
+  Node origins[MAX_BLOCKS]; /* the entry that each came from */
+} Collection;
+
+static Error collect(Pool *pool, const Case *flow_case, double refinement, Collection *all) {
+  double nodes = 0;
+  for (int k = 0; k < flow_case->grids.count; k++) {
+    const GridSettings *settings = &flow_case->grids.at[k];
+    Block *blocks;
+    int count;
+    TRY(generate_blocks(pool, settings, refinement, &blocks, &count));
+    for (int b = 0; b < count; b++) {
+      nodes += (blocks[b].ni + 1.0) * (blocks[b].nj + 1.0);
+      if (all->count == MAX_BLOCKS || nodes > MAX_GRID_NODES)
+        return node_fail(settings->node, "a grid may have at most %d blocks and %d nodes", MAX_BLOCKS,
+                         MAX_GRID_NODES);
+      all->origins[all->count] = node_near(settings->node, "file");
+      all->blocks[all->count++] = blocks[b];
+    }
+  }
+  return NULL;
+}
+
+static Error finish(Pool *pool, const Case *flow_case, const Collection *all, Block *blocks,
+                    double refinement, Grid *grid) {
+  TRY(grid_assemble(pool, blocks, all->count, grid));
+  for (int b = 0; b < all->count; b++)
+    TRY_AT(all->origins[b], block_check(grid, b, flow_case->precision));
+  TRY(connect_coincident(grid));
+  TRY(patches_assign(flow_case, refinement, grid));
+  TRY(connect_periodic(flow_case, grid));
+  return patches_check(flow_case, grid);
+}
+
+Error grid_build(Pool *pool, const Case *flow_case, double refinement, Grid *grid) {
+  bool imported = false;
+  for (int k = 0; k < flow_case->grids.count; k++)
+    imported |= flow_case->grids.at[k].type == GRID_plot3d;
+  Collection *all;
+  ALLOCATE(pool, all, 1);
+  double generated = imported ? 1 : refinement;
+  TRY(collect(pool, flow_case, generated, all));
+  TRY(finish(pool, flow_case, all, all->blocks, generated, grid));
+  if (generated == refinement)
+    return NULL;
+  Block *resampled;
+  TRY(grid_resample(pool, grid, refinement, &resampled));
+  return finish(pool, flow_case, all, resampled, refinement, grid);
+}

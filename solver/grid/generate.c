@@ -1,0 +1,174 @@
+#include "grid/generate.h"
+
+#include "grid/airfoil_grid.h"
+#include "grid/plot3d.h"
+#include "grid/spacing.h"
+
+#include <stdlib.h>
+
+enum { MAX_AIRFOIL_BYTES = 1 << 20, MAX_PINS = 100, MAX_LINE_NODES = 1 << 22 };
+static const size_t max_plot3d_bytes = (size_t)64 << 30;
+
+static double refined_cells(const GridSettings *settings, int direction, double refinement) {
+  return fmax(1, round((settings->nodes[direction] - 1) * refinement));
+}
+
+Error generated_cells(const GridSettings *settings, double refinement, double *cells) {
+  *cells = 0;
+  if (settings->type == GRID_plot3d)
+    return NULL;
+  double ni = refined_cells(settings, 0, refinement), nj = refined_cells(settings, 1, refinement);
+  if ((ni + 1) * (nj + 1) > MAX_GRID_NODES || fmax(ni, nj) >= MAX_LINE_NODES)
+    return node_fail(node_near(settings->node, "nodes"),
+                     "%.0f by %.0f nodes is past the limit of %d in all and %d along a line", ni + 1,
+                     nj + 1, MAX_GRID_NODES, MAX_LINE_NODES);
+  *cells = ni * nj;
+  return NULL;
+}
+
+static int by_position(const void *first, const void *second) {
+  const Pin *a = first, *b = second;
+  return (a->position > b->position) - (a->position < b->position);
+}
+
+static Error add_cluster_pins(const GridSettings *settings, int direction, double refinement,
+                              Pin *pins, int *count) {
+  const double *span = settings->span[direction];
+  for (int k = 0; k < settings->clusters.count; k++) {
+    const ClusterSettings *cluster = &settings->clusters.at[k];
+    double position = cluster->position[direction];
+    if (isnan(cluster->position[0]) == isnan(cluster->position[1]))
+      return node_fail(cluster->node, "a cluster has either 'x' or 'y'");
+    if (isnan(position))
+      continue;
+    if (position <= span[0] || position >= span[1])
+      return node_fail(cluster->node, "%g is not inside %g to %g; for a side, use 'first_cell'",
+                       position, span[0], span[1]);
+    for (int earlier = 0; earlier < *count; earlier++)
+      if (pins[earlier].position == position)
+        return node_fail(cluster->node, "two clusters are at %g", position);
+    if (*count == MAX_PINS || cluster->index >= settings->nodes[direction])
+      return node_fail(cluster->node, "a line has up to %d clusters, at nodes between its ends",
+                       MAX_PINS - 2);
+    int index = cluster->index == UNSET ? UNSET : (int)round((cluster->index - 1) * refinement);
+    pins[(*count)++] = (Pin){position, cluster->cell / refinement, index};
+  }
+  return NULL;
+}
+
+static Error rectangle_line(const GridSettings *settings, int direction, double refinement,
+                            int cells, double *nodes) {
+  const double *span = settings->span[direction], *sizes = settings->first_cells.size + 2 * direction;
+  if (!(span[0] < span[1]) || !isfinite(span[1] - span[0]))
+    return node_fail(node_near(settings->node, direction ? "y" : "x"),
+                     "a rectangle runs from the lower value to the higher");
+  Pin pins[MAX_PINS] = {{span[0], sizes[0] / refinement, UNSET}, {span[1], sizes[1] / refinement, UNSET}};
+  int count = 2;
+  TRY(add_cluster_pins(settings, direction, refinement, pins, &count));
+  qsort(pins, (size_t)count, sizeof *pins, by_position);
+  TRY_AT(node_near(settings->node, count > 2 ? "cluster" : "first_cell"),
+         space_nodes(pins, count, cells, nodes));
+  return NULL;
+}
+
+static Error make_rectangle(const GridSettings *settings, double refinement, Block *block) {
+  SCOPED Pool scratch = {0};
+  double *lines[2];
+  for (int direction = 0; direction < 2; direction++) {
+    int cells = block_cells(block, direction);
+    ALLOCATE(&scratch, lines[direction], cells + 1);
+    TRY(rectangle_line(settings, direction, refinement, cells, lines[direction]));
+  }
+  for (int j = 0; j <= block->nj; j++)
+    for (int i = 0; i <= block->ni; i++)
+      *block_node(block, i, j) = (Point){lines[0][i], lines[1][j]};
+  return NULL;
+}
+
+static Error make_formula(const GridSettings *settings, Block *block) {
+  for (int j = 0; j <= block->nj; j++)
+    for (int i = 0; i <= block->ni; i++) {
+      double s = (double)i / block->ni, t = (double)j / block->nj;
+      TRY(formula_at(&settings->coordinate[0], s, t, 0, 0, &block_node(block, i, j)->x));
+      TRY(formula_at(&settings->coordinate[1], s, t, 0, 0, &block_node(block, i, j)->y));
+    }
+  return NULL;
+}
+
+/* i runs clockwise from the rear, and j outwards. */
+static Error make_cylinder(const GridSettings *settings, double refinement, Block *block) {
+  if (block->ni < 4)
+    return node_fail(node_near(settings->node, "nodes"), "a cylinder needs at least 5 nodes round it");
+  SCOPED Pool scratch = {0};
+  double diameter = settings->diameter, *radii;
+  ALLOCATE(&scratch, radii, block->nj + 1);
+  double first = isnan(settings->first_cell) ? M_PI * diameter / block->ni
+                                             : settings->first_cell / refinement;
+  Pin pins[] = {{diameter / 2, first, UNSET}, {settings->far_field * diameter, NAN, UNSET}};
+  TRY_AT(node_near(settings->node, "first_cell"), space_nodes(pins, 2, block->nj, radii));
+  for (int i = 0; i <= block->ni; i++) {
+    /* From the nearer end, so that the halves are exact mirror images and the seam closes. */
+    int mirrored_i = block->ni - i;
+    double angle = 2 * M_PI * fmin(i, mirrored_i) / block->ni;
+    double x = cos(angle), y = sin(angle) * ((i > mirrored_i) - (i < mirrored_i));
+    for (int j = 0; j <= block->nj; j++)
+      *block_node(block, i, j) = (Point){radii[j] * x, radii[j] * y};
+  }
+  return NULL;
+}
+
+static Error read_airfoil(Pool *pool, const char *path, AirfoilShape *shape) {
+  InputFile file;
+  TRY(input_file_read(pool, path, MAX_AIRFOIL_BYTES, &file));
+  return airfoil_parse(pool, file, shape);
+}
+
+static Error make_airfoil(Pool *pool, const GridSettings *settings, double refinement, Block *block) {
+  if (!settings->naca == !settings->file)
+    return node_fail(settings->node, "an airfoil grid has either 'naca' or 'file'");
+  SCOPED Pool scratch = {0};
+  AirfoilShape shape;
+  TRY_AT(node_near(settings->node, settings->naca ? "naca" : "file"),
+         settings->naca ? airfoil_from_naca(&scratch, settings->naca, &shape)
+                        : read_airfoil(&scratch, settings->file, &shape));
+  AirfoilGridSpec spec = {block->ni + 1, block->nj + 1,
+                          (isnan(settings->first_cell) ? 1e-3 : settings->first_cell) / refinement,
+                          settings->far_field};
+  TRY_AT(settings->node, airfoil_grid(pool, &shape, spec, block));
+  return NULL;
+}
+
+static Error read_plot3d(Pool *pool, const char *path, Block **blocks, int *block_count) {
+  SCOPED Pool scratch = {0};
+  InputFile file;
+  TRY(input_file_read(&scratch, path, max_plot3d_bytes, &file));
+  return plot3d_parse(pool, file, blocks, block_count);
+}
+
+static Error make_block(Pool *pool, const GridSettings *settings, double refinement, Block *block) {
+  double cells;
+  TRY(generated_cells(settings, refinement, &cells));
+  block->ni = (int)refined_cells(settings, 0, refinement);
+  block->nj = (int)refined_cells(settings, 1, refinement);
+  if (settings->type == GRID_airfoil)
+    return make_airfoil(pool, settings, refinement, block);
+  TRY(block_allocate(pool, block->ni, block->nj, block));
+  return settings->type == GRID_rectangle ? make_rectangle(settings, refinement, block)
+         : settings->type == GRID_formula ? make_formula(settings, block)
+                                          : make_cylinder(settings, refinement, block);
+}
+
+Error generate_blocks(Pool *pool, const GridSettings *settings, double refinement, Block **blocks,
+                      int *block_count) {
+  if (settings->type == GRID_plot3d) {
+    TRY_AT(node_near(settings->node, "file"), read_plot3d(pool, settings->file, blocks, block_count));
+  } else {
+    ALLOCATE(pool, *blocks, 1);
+    *block_count = 1;
+    TRY(make_block(pool, settings, refinement, *blocks));
+  }
+  for (Block *block = *blocks; settings->scale != 1 && block < *blocks + *block_count; block++)
+    for (Point *node = block->nodes; node <= block_node(block, block->ni, block->nj); node++)
+      *node = (Point){node->x * settings->scale, node->y * settings->scale};
+  return NULL;
+}

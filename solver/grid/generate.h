@@ -1,0 +1,11 @@
+/* The blocks of one entry of the case's `grid`. */
+#pragma once
+
+#include "grid/grid.h"
+
+/* Generators make `refinement` times the cells each way; a Plot3D file is read as it is. */
+Error generate_blocks(Pool *pool, const GridSettings *settings, double refinement, Block **blocks,
+                      int *block_count);
+
+/* The cells that a generator would make, or 0 for a file. Known before anything is allocated. */
+Error generated_cells(const GridSettings *settings, double refinement, double *cells);

@@ -1,0 +1,84 @@
+/* Cuts the pieces into tiles, in the shape that a simple model of the device says is fastest. */
+#include "mesh/mesh.h"
+
+#include <stdlib.h>
+
+/* A GPU's compute unit holds about this many of the fused kernel's work-items at once. */
+enum { WARP = 32, RESIDENT_ITEMS = 512, TALLEST_TILE = 512, TALLEST_CPU_TILE = 128 };
+
+/* Starting and finishing a tile costs as much as this many rows. */
+static const double tile_overhead = 2;
+
+/* A lone work-group runs a row in this share of the time that it takes on a full GPU. */
+static const double latency_bound = 0.45;
+
+static int ceiling(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+static Tiling tiling_for(const Mesh *mesh, Piece piece, int strip, int height) {
+  int lanes = mesh->rules.lanes, widest = (strip - 2 * mesh->depth) / lanes * lanes;
+  /* Edges between tiles fall on whole vectors. */
+  int columns = piece.ni <= strip - 2 * mesh->depth ? 1 : ceiling(piece.ni, widest);
+  int width = ceiling(ceiling(piece.ni, columns), lanes) * lanes;
+  int rows = ceiling(piece.nj, height);
+  return (Tiling){ceiling(piece.ni, width), rows, width, ceiling(piece.nj, rows), 0};
+}
+
+static double predicted_time(const Mesh *mesh, int strip, int height) {
+  TileRules rules = mesh->rules;
+  double tiles = 0, work = 0, longest = 0;
+  for (int k = 0; k < mesh->piece_count; k++) {
+    Tiling tiling = tiling_for(mesh, mesh->pieces[k], strip, height);
+    double rows = tiling.height + tile_overhead;
+    double each = rules.item_per_column ? rows : rows * (tiling.width + rules.lanes);
+    tiles += (double)tiling.columns * tiling.rows;
+    work += each * tiling.columns * tiling.rows;
+    longest = fmax(longest, each);
+  }
+  if (!rules.item_per_column)
+    return fmax(longest, ceil(tiles / rules.compute_units) * work / tiles);
+  int resident = RESIDENT_ITEMS / strip;
+  double waves = ceil(tiles / rules.compute_units) / resident;
+  return waves < 1 ? longest * (latency_bound + (1 - latency_bound) * waves)
+                   : fmax(longest, ceil(waves) * work / tiles);
+}
+
+static void choose_shape(const Mesh *mesh, int *best_strip, int *best_height) {
+  TileRules rules = mesh->rules;
+  bool chooses_width = rules.item_per_column && !rules.group_size && rules.widest_strip >= 2 * WARP;
+  int widest = rules.group_size ? rules.group_size : rules.widest_strip;
+  double best = INFINITY;
+  for (int strip = chooses_width ? 2 * WARP : widest; strip <= widest; strip += WARP)
+    for (int height = rules.item_per_column ? TALLEST_TILE : TALLEST_CPU_TILE; height; height--) {
+      double time = predicted_time(mesh, strip, height);
+      if (time < best)
+        best = time, *best_strip = strip, *best_height = height;
+    }
+  if (getenv("TUNE_STRIP")) *best_strip = atoi(getenv("TUNE_STRIP"));
+  if (getenv("TUNE_HEIGHT")) *best_height = atoi(getenv("TUNE_HEIGHT"));
+}
+
+Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {
+  int strip = 0, height = 0;
+  if (mesh->rules.tiled)
+    choose_shape(mesh, &strip, &height);
+  mesh->group_size = mesh->rules.item_per_column ? strip : 1;
+  ALLOCATE(pool, mesh->tilings, mesh->piece_count);
+  for (int k = 0; k < mesh->piece_count; k++) {
+    Tiling *tiling = &mesh->tilings[k];
+    *tiling = strip ? tiling_for(mesh, mesh->pieces[k], strip, height)
+                    : (Tiling){1, 1, mesh->pieces[k].ni, mesh->pieces[k].nj, 0};
+    tiling->first = mesh->tile_count;
+    mesh->tile_count += tiling->columns * tiling->rows;
+  }
+  ALLOCATE(pool, mesh->tiles, mesh->tile_count);
+  Tile *tile = mesh->tiles;
+  for (int k = 0; k < mesh->piece_count; k++) {
+    Tiling tiling = mesh->tilings[k];
+    Extent extent = mesh->extents[k];
+    for (int j = 0; j < extent.nj; j += tiling.height)
+      for (int i = 0; i < extent.ni; i += tiling.width)
+        *tile++ = (Tile){extent, i, j, (int)fmin(tiling.width, extent.ni - i),
+                         (int)fmin(tiling.height, extent.nj - j), 0, 0};
+  }
+  return NULL;
+}

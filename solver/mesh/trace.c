@@ -1,0 +1,78 @@
+#include "mesh/trace.h"
+
+typedef struct {
+  CellPlace cell;
+  Side heading, flank; /* the sides of the cell that lie ahead, and to the walker's chosen hand */
+  Vector shift;        /* the periods crossed */
+} Walker;
+
+static const Crossing no_crossing = {UNSET, 0};
+
+/* Takes one step, or returns the border whose boundary is in the way. */
+static int walk(const Grid *grid, Walker *walker) {
+  int border = border_beside(grid, walker->cell, walker->heading);
+  if (border == UNSET) {
+    *(side_direction(walker->heading) ? &walker->cell.j : &walker->cell.i) +=
+        side_is_high(walker->heading) ? 1 : -1;
+    return UNSET;
+  }
+  Border here = grid->borders[border];
+  if (here.partner == UNSET)
+    return border;
+  Side entry = grid->borders[here.partner].side;
+  walker->cell = border_cell(grid, here.partner);
+  walker->heading = entry ^ 1;
+  walker->flank = 2 * (1 - side_direction(entry)) + (side_is_high(walker->flank) ^ here.reversed);
+  walker->shift = vector_plus(walker->shift, vector_minus(border_shape(grid, border).centre,
+                                                          border_shape(grid, here.partner).centre));
+  return UNSET;
+}
+
+static Vector walker_position(const Grid *grid, Walker walker) {
+  CellPlace cell = walker.cell;
+  return vector_plus(cell_centre(&grid->blocks[cell.block], cell.i, cell.j), walker.shift);
+}
+
+/* A wall's ghosts are mirror images, in place too: that keeps the cross terms out of its heat flux.
+ * An open boundary's continue the grid line, and all stand for the last cell. */
+static Trace reflect(const Case *flow_case, const Grid *grid, Walker last, Crossing crossing) {
+  BorderShape shape = border_shape(grid, crossing.border);
+  Walker image = last;
+  image.heading ^= 1;
+  for (int k = 0; k < crossing.layer; k++)
+    walk(grid, &image);
+  Vector inside = walker_position(grid, image), normal = unit(shape.normal);
+  Vector to_face = vector_minus(vector_plus(shape.centre, last.shift), inside);
+  bool is_open = rule_surface(border_rule(flow_case, grid, crossing.border)) == SURFACE_OPEN;
+  if (!is_open)
+    to_face = vector_times(normal, inner(to_face, normal));
+  return (Trace){is_open ? last.cell : image.cell,
+                 {crossing, no_crossing},
+                 vector_plus(inside, vector_times(to_face, 2))};
+}
+
+Trace trace_side(const Case *flow_case, const Grid *grid, CellPlace cell, Side side, int distance) {
+  Walker walker = {cell, side, side ^ 2, {0, 0}};
+  for (int left = distance; left > 0; left--) {
+    int border = walk(grid, &walker);
+    if (border != UNSET)
+      return reflect(flow_case, grid, walker, (Crossing){border, left - 1});
+  }
+  return (Trace){walker.cell, {no_crossing, no_crossing}, walker_position(grid, walker)};
+}
+
+Trace trace_corner(const Case *flow_case, const Grid *grid, CellPlace cell, Side i_side, Side j_side) {
+  Side sides[] = {i_side, j_side};
+  int borders[2];
+  for (int k = 0; k < 2; k++) {
+    Walker walker = {cell, sides[k], sides[1 - k], {0, 0}};
+    borders[k] = walk(grid, &walker);
+    if (borders[k] == UNSET)
+      return trace_side(flow_case, grid, walker.cell, walker.flank, 1);
+  }
+  /* A corner of the domain. The order must not depend on how the block is turned. */
+  int order = (int)border_rule(flow_case, grid, borders[0]) - (int)border_rule(flow_case, grid, borders[1]);
+  if (!order)
+    order = grid->borders[borders[0]].boundary - grid->borders[borders[1]].boundary;
+  return (Trace){cell, {{borders[order > 0], 0}, {borders[order <= 0], 0}}, {0, 0}};
+}

@@ -1,0 +1,189 @@
+#include "output/checkpoint.h"
+
+#include "fields.h"
+#include "stepping/advance.h"
+#include "stepping/upload.h"
+
+#define CHECKPOINT_FORMAT "Bowshock checkpoint"
+
+enum { FINGERPRINT_VALUES = 3 };
+
+typedef struct {
+  const char *name;
+  hid_t type;
+  int count;
+  void *values;
+} Attribute;
+
+enum { ATTRIBUTES = 15 };
+
+static void list_attributes(CheckpointHeader *header, Attribute list[ATTRIBUTES]) {
+  Standing *standing = &header->standing;
+  Ledger *ledger = &header->ledger;
+  const Attribute all[ATTRIBUTES] = {{"step", H5T_NATIVE_INT, 1, &standing->step},
+                                     {"time", H5T_NATIVE_DOUBLE, 1, &standing->time},
+                                     {"tick", H5T_NATIVE_DOUBLE, 1, &standing->tick},
+                                     {"ticks", H5T_NATIVE_INT64, 1, &standing->clock.time},
+                                     {"signal_rate", H5T_NATIVE_FLOAT, 1, &standing->clock.rate},
+                                     {"retaken_steps", H5T_NATIVE_INT, 1, &standing->retakes},
+                                     {"average_start", H5T_NATIVE_DOUBLE, 1, &standing->average_start},
+                                     {"average_from", H5T_NATIVE_DOUBLE, 1, &header->average_from},
+                                     {"vortex_lift", H5T_NATIVE_DOUBLE, 1, &standing->lift},
+                                     {"peak_residuals", H5T_NATIVE_DOUBLE, VARIABLES, standing->peaks},
+                                     {"initial_totals", H5T_NATIVE_DOUBLE, VARIABLES, standing->totals},
+{"history_bytes", H5T_NATIVE_INT64, 1, &ledger->history_bytes},
+                                     {"probe_bytes", H5T_NATIVE_INT64, 1, &ledger->probe_bytes},
+                                     {"snapshot_count", H5T_NATIVE_INT, 1, &ledger->snapshot_count},
+                                     {"last_snapshot_step", H5T_NATIVE_INT, 1, &ledger->last_snapshot_step}};
+  memcpy(list, all, sizeof all);
+}
+
+/* Weighted sums of the nodes, and their size. A hash would tell apart two computers' roundings of
+ * one grid formula. */
+static void fingerprint(const Grid *grid, double sums[FINGERPRINT_VALUES]) {
+  long double totals[FINGERPRINT_VALUES] = {0};
+  uint32_t weight = 1;
+  for (const Block *block = grid->blocks; block < grid->blocks + grid->block_count; block++)
+    for (const Point *node = block->nodes; node <= block_node(block, block->ni, block->nj); node++) {
+      weight = weight * 1664525U + 1013904223U;
+      totals[0] += (weight * 0x1p-31 - 1) * node->x;
+      totals[1] += (weight * 0x1p-31 - 1) * node->y;
+      totals[2] += node->x * node->x + node->y * node->y;
+    }
+  sums[0] = (double)totals[0], sums[1] = (double)totals[1], sums[2] = sqrt((double)totals[2]);
+}
+
+static const char *dataset_for(int fields) { return fields == VARIABLES ? "conserved" : "means"; }
+
+static Shape shape_for(const Block *block, int fields) {
+  return (Shape){3, {(hsize_t)fields, (hsize_t)block->nj, (hsize_t)block->ni}};
+}
+
+Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid, const CheckpointHeader *header) {
+  char name[32];
+  snprintf(name, sizeof name, "checkpoint_%010d.h5", header->standing.step);
+  TRY(archive_create(archive, folder, name, CHECKPOINT_FORMAT));
+  CheckpointHeader copy = *header;
+  Attribute list[ATTRIBUTES];
+  list_attributes(&copy, list);
+  for (const Attribute *each = list; each < list + ATTRIBUTES; each++)
+    archive_put(archive, "/", each->name, each->type, (Shape){each->count > 1, {(hsize_t)each->count}}, each->values);
+  archive_put_text(archive, "case", header->resolved_case);
+  double sums[FINGERPRINT_VALUES];
+  fingerprint(grid, sums);
+  archive_put(archive, "/", "grid_fingerprint", H5T_NATIVE_DOUBLE, (Shape){1, {FINGERPRINT_VALUES}}, sums);
+  if (header->ledger.snapshot_count) {
+    Shape shape = {1, {(hsize_t)header->ledger.snapshot_count}};
+    archive_add(archive, "snapshot_times", H5T_NATIVE_DOUBLE, shape, archive_storage(archive, shape, STORE_CHECKSUMMED));
+    archive_write(archive, "snapshot_times", H5T_NATIVE_DOUBLE, (hsize_t[1]){0}, shape, header->ledger.snapshot_times);
+  }
+  int most_fields = isnan(header->standing.average_start) ? VARIABLES : MEAN_FIELDS;
+  for (int b = 0; b < grid->block_count; b++)
+    for (int fields = VARIABLES; fields <= most_fields; fields++) {
+      Shape shape = shape_for(&grid->blocks[b], fields);
+      archive_add(archive, block_dataset(b, dataset_for(fields)).text, H5T_NATIVE_DOUBLE, shape,
+                  archive_storage(archive, shape, STORE_CHECKSUMMED));
+    }
+  return archive_status(archive);
+}
+
+Error checkpoint_add(Archive *archive, const Slab *slab) {
+  SCOPED Pool scratch = {0};
+  Piece piece = slab->piece;
+  double *values;
+  ALLOCATE(&scratch, values, (size_t)slab->fields * (size_t)piece.ni * (size_t)piece.nj);
+  double *row = values;
+  for (size_t field = 0; field < (size_t)slab->fields; field++)
+    for (int j = 0; j < piece.nj; j++, row += piece.ni)
+      memcpy(row, slab_cell(slab, 0, j) + field * slab->plane, sizeof *row * (size_t)piece.ni);
+  archive_write(archive, block_dataset(piece.block, dataset_for(slab->fields)).text, H5T_NATIVE_DOUBLE,
+                (hsize_t[]){0, (hsize_t)piece.j, (hsize_t)piece.i},
+                (Shape){3, {(hsize_t)slab->fields, (hsize_t)piece.nj, (hsize_t)piece.ni}}, values);
+  return archive_status(archive);
+}
+
+static Error read_header(Pool *pool, Archive *archive, CheckpointHeader *header) {
+  *header = (CheckpointHeader){.standing.clock.bad_cell = NO_BAD_CELL};
+  Attribute list[ATTRIBUTES];
+  list_attributes(header, list);
+  for (const Attribute *each = list; each < list + ATTRIBUTES; each++)
+    archive_get(archive, each->name, each->type, each->count, each->values);
+  header->resolved_case = archive_get_text(archive, pool, "case");
+  Standing standing = header->standing;
+  Ledger *ledger = &header->ledger;
+  if (standing.step < 0 || !(standing.time >= 0 && isfinite(standing.time)) || standing.clock.time < 0 ||
+      standing.tick <= 0 || isinf(standing.tick) || !isfinite(standing.lift) || ledger->history_bytes < 0 ||
+      ledger->probe_bytes < 0 || ledger->snapshot_count < 0 || ledger->snapshot_count > MAX_SERIES)
+    archive_note(archive, -1);
+  ALLOCATE(pool, ledger->snapshot_times, MAX_SERIES);
+  if (ledger->snapshot_count && !archive->failed)
+    archive_read(archive, "snapshot_times", H5T_NATIVE_DOUBLE, (hsize_t[1]){0},
+                 (Shape){1, {(hsize_t)ledger->snapshot_count}}, ledger->snapshot_times);
+  return archive_status(archive);
+}
+
+static Error compare_grids(Archive *archive, const Grid *grid) {
+  double theirs[FINGERPRINT_VALUES] = {0}, ours[FINGERPRINT_VALUES];
+  archive_get(archive, "grid_fingerprint", H5T_NATIVE_DOUBLE, FINGERPRINT_VALUES, theirs);
+  fingerprint(grid, ours);
+  bool same = !archive_shape(archive, block_dataset(grid->block_count, "conserved").text).rank;
+  for (int k = 0; k < FINGERPRINT_VALUES; k++)
+    same &= fabs(theirs[k] - ours[k]) <= 1e-12 * ours[2];
+  for (int b = 0; b < grid->block_count; b++) {
+    Shape found = archive_shape(archive, block_dataset(b, "conserved").text);
+    Shape wanted = shape_for(&grid->blocks[b], VARIABLES);
+    /* With the same nodes, a block that won't open is damage, which reading it will show. */
+    same &= !found.rank || !memcmp(found.size, wanted.size, sizeof found.size);
+  }
+  if (same || archive->failed)
+    return NULL;
+  return fail(ERROR_INPUT, "%s is for a different grid. To carry a flow over to a new grid, start a "
+                           "new run with initial = { file = \"a snapshot\"; };", archive->path);
+}
+
+typedef struct {
+  Archive *archive;
+  int fields;
+} Stored;
+
+/* A failure only marks the archive, so that every rank gets through the upload and they can agree
+ * on it afterwards. */
+static Error stored_row(const void *context, Row row) {
+  const Stored *stored = context;
+  CellPlace first = row_cell(row, 0);
+  DatasetName name = block_dataset(first.block, dataset_for(stored->fields));
+  if (!row.j)
+    archive_shape(stored->archive, name.text);
+  for (hsize_t field = 0; field < (hsize_t)stored->fields; field++)
+    archive_read(stored->archive, name.text, H5T_NATIVE_DOUBLE, (hsize_t[]){field, (hsize_t)first.j, (hsize_t)first.i},
+                 (Shape){3, {1, 1, (hsize_t)row.piece.ni}}, row.values + field * row.plane);
+  for (int i = 0; stored->archive->failed && i < row.piece.ni; i++)
+    store_conserved(row.values + i, row.plane, (Conserved){1, 0, 0, 1});
+  return NULL;
+}
+
+static Error as_damage(Error error) { return error ? fail(ERROR_SYSTEM, "%s", error->message) : NULL; }
+
+Error checkpoint_load(Pool *pool, const char *path, Solver *solver, CheckpointHeader *header) {
+  __attribute__((cleanup(archive_close))) Archive archive = {0};
+  Error error = archive_open(&archive, path, CHECKPOINT_FORMAT);
+  TRY(archive.failed ? as_damage(error) : error);
+  TRY(as_damage(read_header(pool, &archive, header)));
+  TRY(compare_grids(&archive, solver->mesh.grid));
+
+  Standing standing = header->standing;
+  double average_from = solver->flow_case->output.average_from;
+  bool keeps_means = header->average_from == average_from;
+  if (!keeps_means)
+    standing.average_start = average_from < standing.time ? standing.time : average_from;
+  solver->now.lift = standing.lift;
+  TRY(upload_conditions(solver, standing.time));
+  TRY(upload_state(solver, (RowSource){stored_row, &(Stored){&archive, VARIABLES}}));
+  if (keeps_means)
+    TRY(upload_rows(solver, solver->means, MEAN_FIELDS, (RowSource){stored_row, &(Stored){&archive, MEAN_FIELDS}}));
+  double failed = archive.failed;
+  team_max(&failed, 1);
+  archive.failed = failed > 0;
+  advance_resume(solver, standing);
+  return as_damage(archive_status(&archive));
+}

@@ -1,0 +1,32 @@
+/* Checkpoints: the conserved variables and all else that a run needs to go on bit for bit. */
+#pragma once
+
+#include "output/archive.h"
+#include "stepping/gather.h"
+
+#define CHECKPOINT_PATTERN "checkpoint_[0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9][0-9].h5"
+
+enum { MAX_SERIES = 1000000, MEAN_FIELDS = VARIABLES + 1 };
+
+/* What the folder held when a checkpoint was taken. */
+typedef struct {
+  int64_t history_bytes, probe_bytes;
+  int snapshot_count, last_snapshot_step;
+  double *snapshot_times; /* room for MAX_SERIES */
+} Ledger;
+
+typedef struct {
+  Standing standing;
+  Ledger ledger;
+  double average_from; /* as the case had it */
+  const char *resolved_case;
+} CheckpointHeader;
+
+Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid, const CheckpointHeader *header);
+
+/* A slab of the state, or of the means. */
+Error checkpoint_add(Archive *archive, const Slab *slab);
+
+/* Loads the fields into the solver and sets its standing. A file that is damaged is an ERROR_SYSTEM,
+ * so that the caller can fall back on an older one; one for another grid is an ERROR_INPUT. */
+Error checkpoint_load(Pool *pool, const char *path, Solver *solver, CheckpointHeader *header);

@@ -1,0 +1,19 @@
+#include "output/coefficients.h"
+
+Figures load_figures(const Case *flow_case, Load load) {
+  Vector force = vector_plus(load.pressure_force, load.friction_force);
+  double length = flow_case->reference.length;
+  Vector drag = vector_times(flow_case->drag_direction, 1 / (dynamic_pressure(flow_case) * length));
+  return (Figures){flow_case->has_coefficients ? MOST_FIGURES : FORCE_FIGURES,
+                   {{"force_x", force.x},
+                    {"force_y", force.y},
+                    {"moment", load.moment},
+                    {"cl", wedge(drag, force)},
+                    {"cd", inner(drag, force)},
+                    /* Nose up is clockwise. */
+                    {"cm", -load.moment / (dynamic_pressure(flow_case) * length * length)},
+                    {"cl_pressure", wedge(drag, load.pressure_force)},
+                    {"cl_friction", wedge(drag, load.friction_force)},
+                    {"cd_pressure", inner(drag, load.pressure_force)},
+                    {"cd_friction", inner(drag, load.friction_force)}}};
+}

@@ -1,0 +1,137 @@
+#include "output/history.h"
+
+#include "base/input_file.h"
+#include "base/text.h"
+#include "output/coefficients.h"
+#include "output/whole_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *const table_names[] = {"history", "probes"};
+
+/* One pass over a row writes either its names or its values. */
+typedef struct {
+  FILE *stream;
+  bool names;
+} Line;
+
+static void put(Line line, const char *owner, const char *name, double value) {
+  if (line.names)
+    fprintf(line.stream, ",%s%s%s", owner, *owner ? "." : "", name);
+  else
+    fprintf(line.stream, ",%.12g", value);
+}
+
+static void put_figures(Line line, const Case *flow_case, const char *owner, Load load) {
+  Figures figures = load_figures(flow_case, load);
+  for (int k = 0; k < figures.count && k < MAIN_FIGURES; k++)
+    put(line, owner, figures.at[k].name, figures.at[k].value);
+}
+
+static void put_history(Line line, const Case *flow_case, const Reading *reading) {
+  static const char *const residuals[] = {"residual_density", "residual_x_momentum",
+                                          "residual_y_momentum", "residual_energy"};
+  int walls = 0;
+  for (int k = 0; k < VARIABLES; k++)
+    put(line, "", residuals[k], reading->residuals[k]);
+  for (int group = 0; group < flow_case->groups.count; group++)
+    walls += flow_case->groups.at[group].is_wall;
+  if (walls)
+    put_figures(line, flow_case, "", walls_load(flow_case, reading));
+  for (int group = 0; group < flow_case->groups.count; group++) {
+    BoundaryGroup facts = flow_case->groups.at[group];
+    if (!facts.is_wall)
+      put(line, facts.name, "mass_flow", reading_loads(reading)[group].mass_flow);
+    else if (walls > 1)
+      put_figures(line, flow_case, facts.name, reading_loads(reading)[group]);
+  }
+}
+
+static void put_probes(Line line, const Case *flow_case, const Reading *reading) {
+  for (int k = 0; k < flow_case->probes.count; k++) {
+    Primitive state = to_primitive(flow_case->model.gas, reading_probes(flow_case, reading)[k]);
+    double values[] = {state.density, state.u, state.v, state.pressure,
+                       theta_of(state) / flow_case->gas.gas_constant};
+    for (int field = 0; field < COUNT_OF(values); field++)
+      put(line, flow_case->probes.at[k].name, field_names[field], values[field]);
+  }
+}
+
+static Error format_rows(Pool *pool, const Table *table, Readings readings, bool names, InputFile *text) {
+  char *bytes = NULL;
+  Line line = {open_memstream(&bytes, &text->size), names};
+  if (!line.stream)
+    return fail(ERROR_SYSTEM, "out of memory");
+  for (int row = 0; row < readings.count; row++) {
+    const Reading *reading = reading_at(readings, row);
+    fprintf(line.stream, names ? "step,time" : "%d,%.15g", (int)reading->step, reading->time);
+    (table->kind == TABLE_HISTORY ? put_history : put_probes)(line, table->flow_case, reading);
+    fputc('\n', line.stream);
+  }
+  fclose(line.stream);
+  text->bytes = bytes;
+  return pool_adopt(pool, bytes, free);
+}
+
+static Error write_whole(Pool *pool, const char *folder, const char *name, InputFile text) {
+  WholeFile *file;
+  TRY(whole_file_open(pool, folder, name, &file));
+  fwrite(text.bytes, 1, text.size, file->stream);
+  return whole_file_commit(file);
+}
+
+static void close_table(void *table) { close(((Table *)table)->descriptor); }
+
+Error table_open(Pool *pool, Table *table, const char *folder, const char *earlier_folder,
+                 int64_t kept_bytes, int step) {
+  SCOPED Pool scratch = {0};
+  const char *stem = table_names[table->kind], *name, *earlier_path, *retired_name;
+  TRY(pool_format(&scratch, &name, "%s.csv", stem));
+  TRY(pool_format(&scratch, &earlier_path, "%s/%s", earlier_folder, name));
+  TRY(pool_format(&scratch, &retired_name, "%s_until_%d.csv", stem, step));
+  TRY(pool_format(pool, &table->path, "%s/%s", folder, name));
+  Readings blank = {1, reading_width(table->flow_case), NULL};
+  ALLOCATE(&scratch, blank.values, blank.width);
+  InputFile header, kept = {0};
+  TRY(format_rows(&scratch, table, blank, true, &header));
+
+  if (kept_bytes && !access(earlier_path, F_OK))
+    TRY(input_file_read(&scratch, earlier_path, SIZE_MAX - 1, &kept));
+  kept.size = kept.size < (size_t)kept_bytes ? kept.size : (size_t)kept_bytes;
+  bool continues = kept.size >= header.size && !memcmp(kept.bytes, header.bytes, header.size);
+  if (kept.size && !continues)
+    TRY(write_whole(&scratch, folder, retired_name, kept));
+  table->descriptor = -1;
+  if (table->kind == TABLE_PROBES && !table->flow_case->probes.count)
+    return unlink(table->path) && errno != ENOENT ? write_failure(table->path) : NULL;
+  TRY(write_whole(&scratch, folder, name, continues ? kept : header));
+  table->bytes = (int64_t)(continues ? kept : header).size;
+  table->descriptor = open(table->path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  return table->descriptor < 0 ? write_failure(table->path) : pool_adopt(pool, table, close_table);
+}
+
+Error table_append(Table *table, Readings readings) {
+  if (table->descriptor < 0)
+    return NULL;
+  SCOPED Pool scratch = {0};
+  InputFile text;
+  TRY(format_rows(&scratch, table, readings, false, &text));
+  for (size_t done = 0; done < text.size;) {
+    ssize_t written = write(table->descriptor, text.bytes + done, text.size - done);
+    if (written < 0) {
+      Error error = write_failure(table->path);
+      /* Leaves no half row behind. */
+      return ftruncate(table->descriptor, table->bytes) ? write_failure(table->path) : error;
+    }
+    done += (size_t)written;
+  }
+  table->bytes += (int64_t)text.size;
+  return NULL;
+}
+
+Error table_flush(const Table *table) {
+  return table->descriptor >= 0 && fsync(table->descriptor) ? write_failure(table->path) : NULL;
+}

@@ -1,0 +1,141 @@
+#include "output/summary.h"
+
+#include "base/text.h"
+#include "case/flow_state.h"
+#include "output/coefficients.h"
+#include "output/whole_file.h"
+
+#define X(name) #name,
+const char *const outcome_names[] = {OUTCOMES(X)};
+#undef X
+
+typedef struct {
+  FILE *stream;
+  int depth;
+  bool is_empty; /* the object being written */
+} Json;
+
+static void key(Json *json, const char *name) {
+  fprintf(json->stream, "%s\n%*s", json->is_empty ? "" : ",", 2 * json->depth, "");
+  write_json_string(json->stream, name);
+  fputs(": ", json->stream);
+  json->is_empty = false;
+}
+
+static void begin(Json *json, const char *name) {
+  if (name)
+    key(json, name);
+  fputc('{', json->stream);
+  json->depth++, json->is_empty = true;
+}
+
+static void end(Json *json) {
+  fprintf(json->stream, "\n%*s}", 2 * --json->depth, "");
+  json->is_empty = false;
+}
+
+static void text(Json *json, const char *name, const char *value) {
+  key(json, name);
+  if (value)
+    write_json_string(json->stream, value);
+  else
+    fputs("null", json->stream);
+}
+
+static void number(Json *json, const char *name, double value) {
+  key(json, name);
+  fputs(isfinite(value) ? exact_number(value).text : "null", json->stream);
+}
+
+static void numbers(Json *json, const char *name, const double *values, int count) {
+  key(json, name);
+  fputc('[', json->stream);
+  for (int k = 0; k < count; k++)
+    fprintf(json->stream, "%s%s", k ? ", " : "", isfinite(values[k]) ? exact_number(values[k]).text : "null");
+  fputc(']', json->stream);
+}
+
+static void put_figures(Json *json, const Case *flow_case, Load load) {
+  Figures figures = load_figures(flow_case, load);
+  for (int k = 0; k < figures.count; k++)
+    number(json, figures.at[k].name, figures.at[k].value);
+}
+
+static void put_scales(Json *json, const Case *flow_case) {
+  if (flow_case->freestream.node) {
+    const double values[] = {flow_case->stream.density, flow_case->stream.u, flow_case->stream.v,
+                             flow_case->stream.pressure, flow_case->freestream.temperature,
+                             flow_case->freestream.mach};
+    begin(json, "freestream");
+    for (int field = 0; field < COUNT_OF(values); field++)
+      number(json, field_names[field], values[field]);
+    number(json, "angle", flow_case->freestream.angle);
+    number(json, "reynolds", stream_reynolds(flow_case));
+    end(json);
+  }
+  if (flow_case->has_coefficients) {
+    begin(json, "reference");
+    number(json, "density", flow_case->reference.density);
+    number(json, "speed", flow_case->reference.speed);
+    number(json, "pressure", flow_case->reference.pressure);
+    number(json, "length", flow_case->reference.length);
+    numbers(json, "moment_centre", flow_case->reference.moment_centre, 2);
+    end(json);
+  }
+}
+
+static void put_boundaries(Json *json, const Case *flow_case, const Summary *summary) {
+  const Load *loads = reading_loads(summary->reading);
+  begin(json, "surfaces");
+  for (int group = 0; group < flow_case->groups.count; group++) {
+    const WallSurface *surface = &summary->surfaces[group];
+    if (!flow_case->groups.at[group].is_wall)
+      continue;
+    begin(json, flow_case->groups.at[group].name);
+    put_figures(json, flow_case, loads[group]);
+    number(json, "heat_flow", surface->heat_flow);
+    number(json, "largest_y_plus", surface->largest_y_plus);
+    numbers(json, "separation", surface->separation.at, surface->separation.count);
+    numbers(json, "reattachment", surface->reattachment.at, surface->reattachment.count);
+    end(json);
+  }
+  end(json);
+  begin(json, "all_walls");
+  put_figures(json, flow_case, walls_load(flow_case, summary->reading));
+  end(json);
+  begin(json, "mass_flow");
+  for (int group = 0; group < flow_case->groups.count; group++)
+    number(json, flow_case->groups.at[group].name, loads[group].mass_flow);
+  end(json);
+}
+
+Error summary_write(const char *folder, const Solver *solver, const Summary *summary) {
+  SCOPED Pool scratch = {0};
+  const Case *flow_case = solver->flow_case;
+  WholeFile *file;
+  TRY(whole_file_open(&scratch, folder, "summary.json", &file));
+  Json *json = &(Json){file->stream, 0, true};
+  begin(json, NULL);
+  text(json, "status", outcome_names[summary->outcome]);
+  text(json, "title", flow_case->title ? flow_case->title : is_utf8(flow_case->name) ? flow_case->name : NULL);
+  text(json, "mode", case_is_steady(flow_case) ? "steady" : "time");
+  number(json, "steps", solver->now.step);
+  number(json, "time", solver->now.time);
+  text(json, "last_snapshot", summary->last_snapshot);
+  numbers(json, "residuals", summary->reading->residuals, VARIABLES);
+  number(json, "residual_drop", summary->residual_drop);
+  number(json, "retaken_steps", solver->now.retakes);
+  number(json, "cells", (double)solver->mesh.grid->cell_count);
+  text(json, "device", solver->device->name);
+  text(json, "backend", backend_names[solver->device->request.backend]);
+  text(json, "precision", precision_names[flow_case->precision]);
+  number(json, "ranks", team().size);
+  number(json, "solve_seconds", summary->solve_seconds);
+  number(json, "cell_stages_per_second", summary->cell_stages_per_second);
+  text(json, "version", BOWSHOCK_VERSION);
+  put_scales(json, flow_case);
+  put_boundaries(json, flow_case, summary);
+  end(json);
+  fputc('\n', file->stream);
+  return whole_file_commit(file);
+}

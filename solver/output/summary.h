@@ -1,0 +1,23 @@
+/* summary.json: how a run ended, and its main figures. */
+#pragma once
+
+#include "output/surface.h"
+#include "stepping/monitors.h"
+
+#define OUTCOMES(X) X(finished) X(converged) X(not_converged) X(diverged) X(interrupted)
+#define X(name) OUTCOME_##name,
+typedef enum { OUTCOMES(X) } Outcome;
+#undef X
+
+extern const char *const outcome_names[];
+
+typedef struct {
+  Outcome outcome;
+  double solve_seconds, cell_stages_per_second;
+  double residual_drop; /* NAN unless the run is steady */
+  const char *last_snapshot;
+  const Reading *reading;     /* of the last state */
+  const WallSurface *surfaces; /* by boundary group */
+} Summary;
+
+Error summary_write(const char *folder, const Solver *solver, const Summary *summary);

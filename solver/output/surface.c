@@ -1,0 +1,139 @@
+#include "output/surface.h"
+
+#include "output/coefficients.h"
+#include "output/whole_file.h"
+
+#include <stdlib.h>
+
+/* Flow that attaches where the wall faces the stream this squarely is a stagnation point. */
+static const double stagnation_cosine = 0.7;
+
+/* Shear under this share of the pressure is round-off. */
+static const double least_shear = 1e-12;
+
+static SurfaceFace measure_face(const Case *flow_case, BorderShape shape, FaceFindings found) {
+  Model model = flow_case->model;
+  Cell inside = to_cell(model, found.inside), ghost = to_cell(model, found.ghost);
+  double length = length_of(shape.normal), theta = sqrt(inside.theta * ghost.theta);
+  Vector normal = unit(shape.normal), tangent = {-normal.y, normal.x};
+  if (tangent.x + 1e-9 * tangent.y < 0)
+    tangent = vector_times(tangent, -1);
+  Vector stress = {found.viscous.x_momentum / length, found.viscous.y_momentum / length};
+  Vector wall_velocity = vector_times(vector_plus(velocity(inside.state), velocity(ghost.state)), 0.5);
+  SurfaceFace face = {
+      .shape = shape,
+      .pressure = inner((Vector){found.inviscid.x_momentum, found.inviscid.y_momentum}, normal) / length,
+      .shear = 0 - inner(stress, tangent),
+      .heat_flux = found.viscous.energy / length - inner(stress, wall_velocity),
+      .temperature = theta / flow_case->gas.gas_constant};
+  face.traction = vector_times(tangent, face.shear);
+  if (is_viscous(model))
+    face.y_plus = sqrt(fabs(face.shear * face.pressure) / theta) * border_distance(shape) / viscosity(model, theta);
+  return face;
+}
+
+/* End 0 or 1 of face `index / 2`. */
+typedef struct {
+  Vector at;
+  int index;
+} FaceEnd;
+
+static int by_place(const void *first, const void *second) {
+  const FaceEnd *a = first, *b = second;
+  if (a->at.x != b->at.x)
+    return a->at.x < b->at.x ? -1 : 1;
+  return a->at.y != b->at.y ? (a->at.y < b->at.y ? -1 : 1) : a->index - b->index;
+}
+
+/* Strings the faces together by their shared nodes, whatever their blocks: open runs from an end,
+ * then closed ones. */
+static Error put_in_order(const SurfaceFace *faces, int count, SurfaceFace *ordered) {
+  SCOPED Pool scratch = {0};
+  FaceEnd *ends;
+  int *joined;
+  bool *placed;
+  ALLOCATE(&scratch, ends, 2 * count);
+  ALLOCATE(&scratch, joined, 2 * count);
+  ALLOCATE(&scratch, placed, count);
+  for (int k = 0; k < 2 * count; k++) {
+    ends[k] = (FaceEnd){k % 2 ? faces[k / 2].shape.end : faces[k / 2].shape.start, k};
+    joined[k] = UNSET;
+  }
+  qsort(ends, 2 * (size_t)count, sizeof *ends, by_place);
+  for (int k = 0; k + 1 < 2 * count; k++)
+    if (ends[k].at.x == ends[k + 1].at.x && ends[k].at.y == ends[k + 1].at.y) {
+      joined[ends[k].index] = ends[k + 1].index, joined[ends[k + 1].index] = ends[k].index;
+      k++;
+    }
+  for (int closed = 0; closed < 2; closed++)
+    for (int start = 0; start < 2 * count; start++)
+      for (int end = start; end != UNSET && !placed[end / 2] && (closed || joined[start] == UNSET);
+           end = joined[end ^ 1]) {
+        *ordered = faces[end / 2];
+        ordered++->follows = end != start;
+        placed[end / 2] = true;
+      }
+  return NULL;
+}
+
+static int ascending(const void *first, const void *second) {
+  return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
+}
+
+/* The flow beside the wall converges on a separation, and spreads from an attachment. */
+static void find_reversals(const Case *flow_case, WallSurface *surface) {
+  for (const SurfaceFace *face = surface->faces.at + 1; face < surface->faces.at + surface->faces.count; face++) {
+    Vector step = vector_minus(face->shape.centre, face[-1].shape.centre), normal = unit(face->shape.normal);
+    double before = inner(face[-1].traction, unit(step)), after = inner(face->traction, unit(step));
+    if (!face->follows || before * after >= 0 || inner(normal, unit(face[-1].shape.normal)) < 0.5 ||
+        fabs(before - after) < least_shear * face->pressure)
+      continue;
+    bool stagnates = flow_case->freestream.node && inner(normal, flow_case->drag_direction) > stagnation_cosine;
+    Positions *list = before > 0 ? &surface->separation : &surface->reattachment;
+    if (before > 0 || !stagnates)
+      list->at[list->count++] = face[-1].shape.centre.x + step.x * before / (before - after);
+  }
+  qsort(surface->separation.at, (size_t)surface->separation.count, sizeof(double), ascending);
+  qsort(surface->reattachment.at, (size_t)surface->reattachment.count, sizeof(double), ascending);
+}
+
+Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid, const FaceFindings *findings,
+                      int group, WallSurface *surface) {
+  SCOPED Pool scratch = {0};
+  SurfaceFace *faces;
+  int count = 0;
+  *surface = (WallSurface){0};
+  ALLOCATE(&scratch, faces, grid->border_count);
+  for (int border = 0; border < grid->border_count; border++) {
+    int boundary = grid->borders[border].boundary;
+    if (boundary == UNSET || flow_case->boundaries.at[boundary].group != group)
+      continue;
+    SurfaceFace face = faces[count++] = measure_face(flow_case, border_shape(grid, border), findings[border]);
+    surface->heat_flow += face.heat_flux * length_of(face.shape.normal);
+    surface->largest_y_plus = fmax(surface->largest_y_plus, face.y_plus);
+  }
+  surface->faces.count = count;
+  ALLOCATE(pool, surface->faces.at, count);
+  ALLOCATE(pool, surface->separation.at, count);
+  ALLOCATE(pool, surface->reattachment.at, count);
+  TRY(put_in_order(faces, count, surface->faces.at));
+  find_reversals(flow_case, surface);
+  return NULL;
+}
+
+Error surface_write(const char *folder, const Case *flow_case, int group, const WallSurface *surface) {
+  SCOPED Pool scratch = {0};
+  const char *name;
+  WholeFile *file;
+  TRY(pool_format(&scratch, &name, "surface_%s.csv", flow_case->groups.at[group].name));
+  TRY(whole_file_open(&scratch, folder, name, &file));
+  fprintf(file->stream, "x,y,pressure,shear,%sheat_flux,temperature,y_plus\n", flow_case->has_coefficients ? "cp,cf," : "");
+  for (const SurfaceFace *face = surface->faces.at; face < surface->faces.at + surface->faces.count; face++) {
+    fprintf(file->stream, "%.15g,%.15g,%.15g,%.15g,", face->shape.centre.x, face->shape.centre.y, face->pressure, face->shear);
+    if (flow_case->has_coefficients)
+      fprintf(file->stream, "%.15g,%.15g,", (face->pressure - flow_case->reference.pressure) / dynamic_pressure(flow_case),
+              face->shear / dynamic_pressure(flow_case));
+    fprintf(file->stream, "%.15g,%.15g,%.15g\n", face->heat_flux, face->temperature, face->y_plus);
+  }
+  return whole_file_commit(file);
+}

@@ -1,0 +1,24 @@
+/* A wall, face by face, from the fluxes that the solver itself used. */
+#pragma once
+
+#include "stepping/gather.h"
+
+typedef struct {
+  BorderShape shape;
+  Vector traction; /* the gas's drag along the wall, per length */
+  double pressure, shear, heat_flux, temperature, y_plus;
+  bool follows; /* whether it touches the face before it */
+} SurfaceFace;
+
+typedef LIST_OF(double) Positions;
+
+typedef struct {
+  LIST_OF(SurfaceFace) faces; /* in order along the wall */
+  Positions separation, reattachment; /* x, ascending */
+  double heat_flow, largest_y_plus;
+} WallSurface;
+
+Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid, const FaceFindings *findings,
+                      int group, WallSurface *surface);
+
+Error surface_write(const char *folder, const Case *flow_case, int group, const WallSurface *surface);

@@ -1,0 +1,45 @@
+#include "output/whole_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdbool.h>
+#include <string.h>
+#include <unistd.h>
+
+Error write_failure(const char *path) {
+  bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+  return fail(ERROR_SYSTEM, "cannot write %s: %s%s", path, strerror(errno),
+              full ? ". Earlier results are intact; make room, then run again with --restart." : "");
+}
+
+static void discard(void *planned) {
+  WholeFile *file = planned;
+  if (file->stream)
+    fclose(file->stream);
+  unlink(file->aside);
+}
+
+Error whole_file_plan(Pool *pool, const char *folder, const char *name, WholeFile **file) {
+  ALLOCATE(pool, *file, 1);
+  TRY(pool_format(pool, &(*file)->path, "%s/%s", folder, name));
+  TRY(pool_format(pool, &(*file)->aside, "%s/.%s" ASIDE_SUFFIX, folder, name));
+  return pool_adopt(pool, *file, discard);
+}
+
+Error whole_file_open(Pool *pool, const char *folder, const char *name, WholeFile **file) {
+  TRY(whole_file_plan(pool, folder, name, file));
+  (*file)->stream = fopen((*file)->aside, "w");
+  return (*file)->stream ? NULL : write_failure((*file)->path);
+}
+
+Error whole_file_commit(WholeFile *file) {
+  if (file->stream && (fflush(file->stream) || ferror(file->stream)))
+    return write_failure(file->path);
+  int descriptor = open(file->aside, O_WRONLY);
+  Error error = descriptor < 0 || fsync(descriptor) || rename(file->aside, file->path)
+                    ? write_failure(file->path)
+                    : NULL;
+  if (descriptor >= 0)
+    close(descriptor);
+  return error;
+}

@@ -1,0 +1,25 @@
+/* Files that appear whole or not at all: written aside, flushed to the disk, then renamed. A reader
+ * that has the old one open, as ParaView does, keeps it. */
+#pragma once
+
+#include "base/pool.h"
+
+#include <stdio.h>
+
+typedef struct {
+  const char *path, *aside;
+  FILE *stream;
+} WholeFile;
+
+#define ASIDE_SUFFIX ".partial"
+
+/* Only names the file. Releasing the pool removes what was not committed. */
+Error whole_file_plan(Pool *pool, const char *folder, const char *name, WholeFile **file);
+
+/* The same, and opens its stream. */
+Error whole_file_open(Pool *pool, const char *folder, const char *name, WholeFile **file);
+
+Error whole_file_commit(WholeFile *file);
+
+/* Cites errno. */
+Error write_failure(const char *path);

@@ -1,0 +1,55 @@
+#include "steady/convergence.h"
+
+#include "fields.h"
+#include "steady/totals.h"
+#include "stepping/advance.h"
+#include "stepping/pass.h"
+#include "stepping/upload.h"
+
+#include <float.h>
+
+/* A tendency is the sum of fluxes as large as the state times the signal rate. The errors in it
+ * come to this many of their roundings. */
+static const double roundings = 2;
+
+void note_peaks(Solver *solver, Readings readings) {
+  for (int row = 0; row < readings.count; row++)
+    for (int k = 0; k < VARIABLES; k++)
+      solver->now.peaks[k] = fmax(solver->now.peaks[k], reading_at(readings, row)->residuals[k]);
+}
+
+static double residual_drop(const Solver *solver, const Reading *reading) {
+  double epsilon = solver->device->scalar_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
+  double noise[VARIABLES], worst = 0;
+  store_conserved(noise, 1, conserved_times(solver->survey.scale, roundings * epsilon * solver->survey.rms_rate));
+  for (int k = 0; k < VARIABLES; k++) {
+    double residual = reading->residuals[k], drop = residual == 0 ? 0 : residual / solver->now.peaks[k];
+    if (residual <= noise[k])
+      drop = fmin(drop, solver->flow_case->steady.tolerance);
+    worst = isnan(drop) ? INFINITY : fmax(worst, drop);
+  }
+  return worst;
+}
+
+static Error follow_lift(Solver *solver, Readings *reading) {
+  const Case *flow_case = solver->flow_case;
+  bool has_vortex = false;
+  for (int k = 0; k < flow_case->boundaries.count; k++)
+    has_vortex |= flow_case->boundaries.at[k].vortex == true;
+  if (!has_vortex)
+    return NULL;
+  Load load = walls_load(flow_case, reading_at(*reading, 0));
+  solver->now.lift = wedge(flow_case->drag_direction, vector_plus(load.pressure_force, load.friction_force));
+  TRY(upload_conditions(solver, 0));
+  TRY(refresh_ghosts(solver, solver_state(solver, 0)));
+  return evaluate(solver, reading);
+}
+
+Error steady_assess(Solver *solver, Readings *reading, double *drop) {
+  TRY(keep_totals(solver));
+  TRY(evaluate(solver, reading));
+  TRY(follow_lift(solver, reading));
+  note_peaks(solver, *reading);
+  *drop = residual_drop(solver, reading_at(*reading, 0));
+  return NULL;
+}

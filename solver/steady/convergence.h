@@ -1,0 +1,12 @@
+/* When a steady run has converged: the residual of every equation has fallen from its own peak by
+ * the tolerance, or is down to round-off. An equation that starts at zero is judged from where it
+ * rises to, and a case that starts at its solution is converged at once. */
+#pragma once
+
+#include "stepping/monitors.h"
+
+void note_peaks(Solver *solver, Readings readings);
+
+/* Restores a closed domain's totals, updates the far field's vortex, and evaluates the state. `drop`
+ * is the largest residual over its peak; one at round-off counts as at most the tolerance. */
+Error steady_assess(Solver *solver, Readings *reading, double *drop);

@@ -1,0 +1,169 @@
+#include "steady/gmres.h"
+#include "steady/tune.h"
+
+#include "stepping/advance.h"
+#include "stepping/pass.h"
+
+Error gmres_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Gmres *gmres) {
+  Device *device = solver->device;
+  size_t cells = solver->mesh.cell_count;
+  *gmres = (Gmres){.runs = (int)((cells + SUM_RUN - 1) / SUM_RUN)};
+  size_t sums = (size_t)gmres->runs * (KRYLOV_DIMENSION + 1);
+  TRY(multigrid_create(pool, solver, rungs, rung_count, &gmres->multigrid));
+  TRY(device_allocate(device, pool, cells * TUPLE_BYTES * (KRYLOV_DIMENSION + 1), &gmres->basis));
+  TRY(device_allocate(device, pool, cells * TUPLE_BYTES * KRYLOV_DIMENSION, &gmres->directions));
+  TRY(device_allocate(device, pool, field_bytes(solver, VARIABLES), &gmres->trial_tendency));
+  TRY(device_allocate(device, pool, sizeof gmres->host_coefficients, &gmres->coefficients));
+  ALLOCATE(pool, gmres->host_sums, sums);
+  return device_allocate(device, pool, sums * sizeof(float), &gmres->sums);
+}
+
+static Launch on_vector(const Gmres *gmres, Launch launch, int vector) {
+  launch.count = gmres->multigrid.levels->cell_count, launch.row = vector, launch.part_count = gmres->runs;
+  return launch;
+}
+
+static NDRange all_cells(Launch launch) { return (NDRange){.items = launch.count, .rows = 1}; }
+
+/* Of vector launch.row with each from `first` to itself. */
+static Error inner_products(Gmres *gmres, Launch launch, Buffer vectors, int first, double *products) {
+  Device *device = gmres->multigrid.solver->device;
+  NDRange range = {.items = gmres->runs, .rows = launch.row - first + 1};
+  launch.first = first;
+  LAUNCH(device, inner_products, &launch, range, vectors, gmres->sums);
+  TRY(device_read(device, gmres->sums, 0, sizeof(float) * (size_t)(range.items * range.rows), gmres->host_sums));
+  for (int k = 0; k < range.rows; k++) {
+    products[k] = 0;
+    for (int run = 0; run < gmres->runs; run++)
+      products[k] += gmres->host_sums[k * gmres->runs + run];
+  }
+  team_sum(products, range.rows);
+  return NULL;
+}
+
+static Error norm_of(Gmres *gmres, Launch launch, Buffer vectors, double *norm) {
+  TRY(inner_products(gmres, launch, vectors, launch.row, norm));
+  *norm = sqrt(*norm);
+  return NULL;
+}
+
+/* A read always follows, so the host's copy is free again by the next call. */
+static void combine(Gmres *gmres, Launch launch, Buffer vectors, const double *coefficients) {
+  Device *device = gmres->multigrid.solver->device;
+  for (int k = 0; k <= launch.row; k++)
+    gmres->host_coefficients[k] = (float)coefficients[k];
+  device_start_write(device, gmres->coefficients, 0, sizeof gmres->host_coefficients, gmres->host_coefficients);
+  LAUNCH(device, combine, &launch, all_cells(launch), gmres->coefficients, vectors);
+}
+
+static Error evaluate_trial(Gmres *gmres) {
+  Solver *solver = gmres->multigrid.solver;
+  gmres->evaluations++;
+  if (solver_is_fused(solver))
+    TRY(refresh_ghosts(solver, solver_state(solver, 2)));
+  return store_tendency(solver, solver_state(solver, 2), gmres->trial_tendency);
+}
+
+/* Puts a residual into the basis's first vector. */
+static Error weigh(Gmres *gmres, Launch launch, Buffer tendency, Buffer trial, double *norm) {
+  const Multigrid *multigrid = &gmres->multigrid;
+  launch = on_vector(gmres, launch, 0);
+  LAUNCH(multigrid->solver->device, weigh_residual, &launch, all_cells(launch), tendency, trial,
+         solver_state(multigrid->solver, 0), multigrid->places, multigrid->weights, gmres->basis);
+  return norm_of(gmres, launch, gmres->basis, norm);
+}
+
+/* Preconditions basis vector `k`, and applies the Jacobian to the result. */
+static Error extend_basis(Gmres *gmres, Launch launch, int k) {
+  const Multigrid *multigrid = &gmres->multigrid;
+  Solver *solver = multigrid->solver;
+  Device *device = solver->device;
+  const Level *finest = multigrid->levels;
+  launch = on_vector(gmres, launch, k);
+  LAUNCH(device, integrate_residual, &launch, all_cells(launch), gmres->basis, multigrid->weights, finest->right_side);
+  multigrid_cycle(multigrid);
+  double norm, typical_change = device->scalar_size == sizeof(float) ? TUNE(T_EPS, 3e-4) : TUNE(T_EPS, 1e-8);
+  TRY(norm_of(gmres, on_vector(gmres, launch, 0), finest->solution, &norm));
+  launch.numbers.factor = typical_change * sqrt((double)solver->mesh.grid->cell_count) / norm;
+  LAUNCH(device, perturb, &launch, all_cells(launch), solver_state(solver, 0), finest->solution, multigrid->places,
+         gmres->directions, solver_state(solver, 2));
+  TRY(evaluate_trial(gmres));
+  LAUNCH(device, differentiate, &launch, all_cells(launch), solver_state(solver, 1), gmres->trial_tendency,
+         finest->solution, multigrid->places, multigrid->weights, gmres->basis);
+  return NULL;
+}
+
+/* Classical Gram-Schmidt on vector k + 1, which takes one wait for the device. Gives column k of the
+ * Hessenberg matrix. */
+static Error orthonormalise(Gmres *gmres, Launch launch, int k, double *column) {
+  launch = on_vector(gmres, launch, k + 1);
+  TRY(inner_products(gmres, launch, gmres->basis, 0, column));
+  double left = column[k + 1], coefficients[KRYLOV_DIMENSION + 1];
+  for (int n = 0; n <= k; n++)
+    left -= column[n] * column[n];
+  column[k + 1] = sqrt(fmax(left, 1e-6 * column[k + 1]) + 1e-30);
+  for (int n = 0; n <= k + 1; n++)
+    coefficients[n] = (n <= k ? -column[n] : 1) / column[k + 1];
+  combine(gmres, launch, gmres->basis, coefficients);
+  column[k] += 1; /* for the vector that `differentiate` took off */
+  return NULL;
+}
+
+/* The least-squares problem, kept triangular by Givens rotations. */
+typedef struct {
+  double columns[KRYLOV_DIMENSION][KRYLOV_DIMENSION + 1], right[KRYLOV_DIMENSION + 1];
+  Vector rotations[KRYLOV_DIMENSION];
+} Hessenberg;
+
+static void rotate(Vector rotation, double *pair) {
+  Vector before = {pair[0], pair[1]};
+  pair[0] = inner(rotation, before), pair[1] = wedge(rotation, before);
+}
+
+static void absorb_column(Hessenberg *problem, int k) {
+  double *column = problem->columns[k];
+  for (int n = 0; n < k; n++)
+    rotate(problem->rotations[n], column + n);
+  problem->rotations[k] = unit((Vector){column[k], column[k + 1]});
+  rotate(problem->rotations[k], column + k);
+  rotate(problem->rotations[k], problem->right + k);
+}
+
+static void back_substitute(Hessenberg *problem, int count) {
+  for (int k = count - 1; k >= 0; k--) {
+    problem->right[k] /= problem->columns[k][k];
+    for (int n = 0; n < k; n++)
+      problem->right[n] -= problem->columns[k][n] * problem->right[k];
+  }
+}
+
+Error gmres_solve(Gmres *gmres, Launch launch, double tolerance, LinearSolve *solve) {
+  Solver *solver = gmres->multigrid.solver;
+  *solve = (LinearSolve){.reduction = 1};
+  multigrid_factor(&gmres->multigrid, launch);
+  TRY(weigh(gmres, launch, solver_state(solver, 1), solver_state(solver, 0), &solve->initial_norm));
+  combine(gmres, on_vector(gmres, launch, 0), gmres->basis, (double[]){1 / solve->initial_norm});
+  Hessenberg problem = {.right = {solve->initial_norm}};
+  while (solve->iterations < TUNE(T_DIM, KRYLOV_DIMENSION) && solve->reduction > tolerance) {
+    int k = solve->iterations++;
+    TRY(extend_basis(gmres, launch, k));
+    TRY(orthonormalise(gmres, launch, k, problem.columns[k]));
+    absorb_column(&problem, k);
+    solve->reduction = fabs(problem.right[k + 1]) / solve->initial_norm;
+  }
+  back_substitute(&problem, solve->iterations);
+  TRY(device_await(solver->device));
+  combine(gmres, on_vector(gmres, launch, solve->iterations - 1), gmres->directions, problem.right);
+  return NULL;
+}
+
+Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double share, double norms[2]) {
+  Solver *solver = gmres->multigrid.solver;
+  launch = on_vector(gmres, launch, solve.iterations - 1);
+  launch.numbers.factor = share;
+  LAUNCH(solver->device, newton_update, &launch, all_cells(launch), solver_state(solver, 0), gmres->directions,
+         gmres->multigrid.places, solver_state(solver, 2));
+  TRY(evaluate_trial(gmres));
+  TRY(weigh(gmres, launch, gmres->trial_tendency, solver_state(solver, 2), &norms[0]));
+  return weigh(gmres, launch, gmres->trial_tendency, solver_state(solver, 0), &norms[1]);
+}

@@ -1,0 +1,123 @@
+/* Builds the multigrid's tables: who neighbours whom on each level, and who is whose parent. */
+#include "steady/multigrid.h"
+
+#include "fields.h"
+#include <stdlib.h>
+
+/* Smaller levels cost more in launches than they give. */
+#define COARSEST_CELLS (getenv("T_COARSEST") ? atoi(getenv("T_COARSEST")) : 16)
+
+static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours) {
+  SCOPED Pool scratch = {0};
+  const Mesh *mesh = &multigrid->solver->mesh;
+  int count = (int)mesh->cell_count, *places, *numbers, *entries, cell = 0;
+  Sides *boundaries;
+  ALLOCATE(&scratch, places, count);
+  ALLOCATE(&scratch, boundaries, count);
+  ALLOCATE(&scratch, numbers, mesh->plane);
+  ALLOCATE(&scratch, entries, mesh->plane);
+  for (int index = 0; index < mesh->plane; index++)
+    numbers[index] = count, entries[index] = UNSET;
+  for (const Extent *extent = mesh->extents; extent < mesh->extents + mesh->piece_count; extent++)
+    for (int k = 0; k < extent->ni * extent->nj; k++, cell++)
+      numbers[places[cell] = cell_index(*extent, k % extent->ni, k / extent->ni)] = cell;
+  /* A ghost that is a copy stands for its source. One from another rank stands for no cell. */
+  for (int k = 0; k < mesh->own_ghost_count; k++) {
+    Ghost ghost = mesh->ghosts[k];
+    if (ghost.rules[0] == GHOST_COPY)
+      numbers[ghost.target] = numbers[ghost.source];
+    else
+      entries[ghost.target] = k;
+  }
+  cell = 0;
+  for (const Extent *extent = mesh->extents; extent < mesh->extents + mesh->piece_count; extent++)
+    for (int k = 0; k < extent->ni * extent->nj; k++, cell++)
+      for (Side side = 0; side < SIDES; side++) {
+        neighbours[cell].beyond[side] = numbers[places[cell] + side_step(*extent, side)];
+        boundaries[cell].beyond[side] = entries[places[cell] + side_step(*extent, side)];
+      }
+  Device *device = multigrid->solver->device;
+  TRY(device_allocate_copy(device, pool, places, sizeof *places * (size_t)count, &multigrid->places));
+  TRY(device_allocate_copy(device, pool, boundaries, sizeof *boundaries * (size_t)count, &multigrid->boundaries));
+  return device_allocate(device, pool, 2 * sizeof(float) * (size_t)count, &multigrid->weights);
+}
+
+static Error upload_level(Pool *pool, Device *device, const Sides *neighbours, Level *level) {
+  SCOPED Pool scratch = {0};
+  size_t count = (size_t)level->cell_count;
+  Routes *lines = &level->lines;
+  TRY(routes_find(&scratch, neighbours, level->cell_count, lines));
+  TRY(device_allocate_copy(device, pool, neighbours, sizeof(Sides) * count, &level->neighbours));
+  TRY(device_allocate_copy(device, pool, lines->routes, sizeof(Route) * (size_t)lines->route_count, &level->routes));
+  TRY(device_allocate_copy(device, pool, lines->stops, sizeof(Stop) * 2 * count, &level->stops));
+  TRY(device_allocate(device, pool, count * CELL_BLOCKS * MATRIX_BYTES, &level->matrix));
+  TRY(device_allocate(device, pool, 2 * count * STOP_BLOCKS * MATRIX_BYTES, &level->factors));
+  TRY(device_allocate(device, pool, count * TUPLE_BYTES, &level->right_side));
+  TRY(device_allocate(device, pool, 2 * count * TUPLE_BYTES, &level->forward));
+  TRY(device_allocate(device, pool, (count + 1) * TUPLE_BYTES, &level->solution));
+  device_zero(device, level->solution, (count + 1) * TUPLE_BYTES);
+  return NULL;
+}
+
+/* Returns the coarse level's cell count. */
+static int find_parents(const Mesh *mesh, const Rung *fine, int *parents) {
+  int first = 0;
+  for (int k = mesh->first_piece; k < mesh->first_piece + mesh->piece_count; k++) {
+    Piece piece = fine->partition.at[k], coarse = fine[1].partition.at[k];
+    for (int j = 0; j < piece.nj; j++)
+      for (int i = 0; i < piece.ni; i++) {
+        CellPlace parent = coarser_cell(fine, (CellPlace){piece.block, piece.i + i, piece.j + j});
+        *parents++ = first + (parent.j - coarse.j) * coarse.ni + parent.i - coarse.i;
+      }
+    first += coarse.ni * coarse.nj;
+  }
+  return *parents = first;
+}
+
+static Error upload_family(Pool *pool, Device *device, const int *parents, Level *fine, Level *coarse) {
+  SCOPED Pool scratch = {0};
+  int *firsts, *children;
+  ALLOCATE(&scratch, firsts, coarse->cell_count + 2);
+  ALLOCATE(&scratch, children, fine->cell_count);
+  for (int cell = 0; cell < fine->cell_count; cell++)
+    firsts[parents[cell] + 2]++;
+  for (int k = 0; k <= coarse->cell_count; k++)
+    firsts[k + 1] += firsts[k];
+  for (int cell = 0; cell < fine->cell_count; cell++)
+    children[firsts[parents[cell] + 1]++] = cell;
+  size_t bytes = sizeof(int) * (size_t)fine->cell_count;
+  TRY(device_allocate_copy(device, pool, parents, bytes + sizeof(int), &fine->parents));
+  TRY(device_allocate_copy(device, pool, children, bytes, &coarse->children));
+  return device_allocate_copy(device, pool, firsts, sizeof(int) * (size_t)(coarse->cell_count + 1), &coarse->first_children);
+}
+
+static void join_parents(const Sides *fine, int fine_count, const int *parents, Sides *coarse) {
+  int none = parents[fine_count];
+  for (int cell = 0; cell < none; cell++)
+    coarse[cell] = (Sides){{none, none, none, none}};
+  for (int cell = 0; cell < fine_count; cell++)
+    for (Side side = 0; side < SIDES; side++)
+      if (parents[fine[cell].beyond[side]] != parents[cell])
+        coarse[parents[cell]].beyond[side] = parents[fine[cell].beyond[side]];
+}
+
+Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Multigrid *multigrid) {
+  SCOPED Pool scratch = {0};
+  *multigrid = (Multigrid){.solver = solver, .level_count = 1, .levels[0].cell_count = (int)solver->mesh.cell_count};
+  Level *level = multigrid->levels;
+  Sides *neighbours;
+  ALLOCATE(&scratch, neighbours, level->cell_count);
+  TRY(upload_finest(pool, multigrid, neighbours));
+  TRY(upload_level(pool, solver->device, neighbours, level));
+  for (; multigrid->level_count < rung_count && level->cell_count > COARSEST_CELLS; multigrid->level_count++, level++) {
+    int *parents;
+    Sides *fine = neighbours;
+    ALLOCATE(&scratch, parents, level->cell_count + 1);
+    level[1].cell_count = find_parents(&solver->mesh, &rungs[multigrid->level_count - 1], parents);
+    TRY(upload_family(pool, solver->device, parents, level, level + 1));
+    ALLOCATE(&scratch, neighbours, level[1].cell_count);
+    join_parents(fine, level->cell_count, parents, neighbours);
+    TRY(upload_level(pool, solver->device, neighbours, level + 1));
+  }
+  return NULL;
+}

@@ -1,0 +1,32 @@
+/* The preconditioner: one multigrid cycle on the first-order Jacobian, within this rank's cells. */
+#pragma once
+
+#include "steady/ladder.h"
+#include "steady/routes.h"
+#include "stepping/solver.h"
+
+enum { TUPLE_BYTES = VARIABLES * sizeof(float), MATRIX_BYTES = VARIABLES * TUPLE_BYTES };
+
+typedef struct {
+  int cell_count;
+  Routes lines; /* only its counts last */
+  Buffer neighbours, routes, stops, matrix, factors, right_side, forward, solution;
+  Buffer parents;                  /* on the next level */
+  Buffer first_children, children; /* on the one before */
+} Level;
+
+typedef struct {
+  Solver *solver;
+  int level_count;
+  Level levels[MAX_RUNGS];
+  Buffer places, boundaries, weights; /* of the finest level's cells */
+} Multigrid;
+
+/* `rungs` start at the solver's own grid. */
+Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Multigrid *multigrid);
+
+/* Linearises about the solver's current state, with the pseudo-time step of launch.numbers.cfl. */
+void multigrid_factor(const Multigrid *multigrid, Launch launch);
+
+/* From the finest level's right side to its solution. */
+void multigrid_cycle(const Multigrid *multigrid);

@@ -1,0 +1,69 @@
+#include "steady/totals.h"
+
+#include "stepping/pass.h"
+
+static bool is_zero(Formula formula) { return !formula.parser && formula.value == 0; }
+
+static bool keeps_mass(const Case *flow_case) {
+  bool keeps = !flow_case->sponges.count && is_zero(flow_case->source.supply[0]);
+  for (int k = 0; k < flow_case->boundaries.count; k++) {
+    int type = flow_case->boundaries.at[k].type;
+    keeps &= type == BOUNDARY_wall || type == BOUNDARY_slip_wall || type == BOUNDARY_symmetry ||
+             type == BOUNDARY_periodic;
+  }
+  return keeps;
+}
+
+static bool keeps_energy(const Case *flow_case) {
+  bool keeps = is_zero(flow_case->source.supply[VARIABLES - 1]);
+  for (int k = 0; k < flow_case->boundaries.count; k++) {
+    const BoundarySettings *wall = &flow_case->boundaries.at[k];
+    keeps &= !wall->state.temperature.node && is_zero(wall->state.u) && is_zero(wall->state.v);
+  }
+  return keeps;
+}
+
+static Error measure_totals(Solver *solver, double totals[VARIABLES]) {
+  SCOPED Pool scratch = {0};
+  const Mesh *mesh = &solver->mesh;
+  size_t values = 0;
+  for (int k = 0; k < mesh->piece_count; k++)
+    values += VARIABLES * (size_t)mesh->pieces[k].nj;
+  Buffer sums;
+  double *rows;
+  ALLOCATE(&scratch, rows, values);
+  TRY(device_allocate(solver->device, &scratch, values * solver->device->scalar_size, &sums));
+  Launch launch = solver->launch;
+  for (int k = 0; k < mesh->piece_count; launch.first += mesh->pieces[k++].nj) {
+    launch.extent = mesh->extents[k];
+    NDRange range = {.items = launch.extent.nj, .rows = 1};
+    LAUNCH(solver->device, row_totals, &launch, range, solver_state(solver, 0), solver->geometry, sums);
+  }
+  TRY(device_read_reals(solver->device, sums, 0, values, rows));
+  for (size_t k = 0; k < values; k++)
+    totals[k % VARIABLES] += rows[k];
+  team_sum(totals, VARIABLES);
+  return NULL;
+}
+
+static void scale(Solver *solver, int first_field, int fields, double factor) {
+  Launch launch = solver->launch;
+  launch.first = first_field, launch.numbers.factor = factor;
+  NDRange range = {.items = launch.plane, .rows = fields};
+  LAUNCH(solver->device, scale_fields, &launch, range, solver_state(solver, 0));
+}
+
+Error keep_totals(Solver *solver) {
+  enum { MASS, ENERGY = VARIABLES - 1 };
+  if (!keeps_mass(solver->flow_case))
+    return NULL;
+  double now[VARIABLES] = {0}, *start = solver->now.totals;
+  TRY(measure_totals(solver, now));
+  if (start[MASS] == 0)
+    memcpy(start, now, sizeof now);
+  /* Scaling all four keeps the velocity and the temperature. */
+  scale(solver, MASS, ENERGY, start[MASS] / now[MASS]);
+  int ruling = keeps_energy(solver->flow_case) ? ENERGY : MASS;
+  scale(solver, ENERGY, 1, start[ruling] / now[ruling]);
+  return refresh_ghosts(solver, solver_state(solver, 0));
+}

@@ -1,0 +1,216 @@
+#include "stepping/advance.h"
+
+#include "clock.h"
+#include "fields.h"
+#include "stepping/pass.h"
+#include "stepping/upload.h"
+
+enum { MOST_HALVINGS = 10 };
+
+/* The first step at a CFL number of 1 is this many ticks, so a run can last 2^34 of those. One that
+ * has shrunk to the least is taken for a blow-up. */
+static const double first_step_ticks = 0x1p28, last_tick = 0x1p62, least_step_ticks = 16;
+
+/* Shu and Osher's two schemes, by stage: the weight of the step's first state, and the share of the
+ * step at which the stage's state stands. */
+static const struct {
+  double start_weight, time;
+} tableaux[][3] = {[INTEGRATOR_RK2] = {{0, 0}, {0.5, 1}},
+                   [INTEGRATOR_RK3] = {{0, 0}, {0.75, 1}, {1.0 / 3, 0.5}}};
+
+static const Clock unreached = {NOT_REACHED, 0, NO_BAD_CELL};
+
+/* Past the batch's clocks lies one that always runs, for evaluations. */
+static int standing_clock(const Solver *solver) {
+  return solver->monitors.capacity * stages_per_step(solver->flow_case) + 1;
+}
+
+Error clocks_create(Pool *pool, Solver *solver) {
+  int count = standing_clock(solver) + 2;
+  ALLOCATE(pool, solver->host_clocks, count);
+  solver->host_clocks[standing_clock(solver)] = (Clock){0, float_bits(1), NO_BAD_CELL};
+  return device_allocate_copy(solver->device, pool, solver->host_clocks, sizeof(Clock) * (size_t)count,
+                              &solver->clocks);
+}
+
+static Ticks ticks_at(const Solver *solver, double time) {
+  return isfinite(time) && isfinite(solver->now.tick) ? llround(fmin(time / solver->now.tick, last_tick))
+                                                      : (Ticks)last_tick;
+}
+
+static void adopt_standing(Solver *solver) {
+  solver->launch.numbers.tick = solver->now.tick;
+  solver->launch.average_start = ticks_at(solver, solver->now.average_start);
+}
+
+void advance_begin(Solver *solver) {
+  const Case *flow_case = solver->flow_case;
+  solver->now = (Standing){
+      .tick = case_is_steady(flow_case) ? NAN : 1 / (solver->survey.rate * first_step_ticks),
+      .clock = {0, float_bits((float)(1 / first_step_ticks)), NO_BAD_CELL},
+      .average_start = flow_case->output.average_from,
+      .lift = solver->now.lift};
+  adopt_standing(solver);
+}
+
+void advance_resume(Solver *solver, Standing saved) {
+  advance_begin(solver);
+  if (isnan(saved.tick) != isnan(solver->now.tick)) {
+    solver->now.step = saved.step;
+    return;
+  }
+  solver->now = saved;
+  adopt_standing(solver);
+  /* The host's rate differs from the device's by a rounding, and by taking the strongest sponge to
+   * be everywhere. It wins only if the case has changed it by more. */
+  double rate = bits_float(saved.clock.rate) / saved.tick, surveyed = solver->survey.rate;
+  if (rate > 1.001 * surveyed || rate < 0.999 * (surveyed - solver->largest_decay) || rate == 0)
+    solver->now.clock.rate = rate_bits(solver->launch, surveyed);
+}
+
+static Error read_clock(Solver *solver, int index, Clock *clock) {
+  return device_read(solver->device, solver->clocks, (size_t)index * sizeof *clock, sizeof *clock, clock);
+}
+
+/* Formulas in `time` are evaluated on the host, which must wait for the step's length. */
+static Error update_timed_boundaries(Solver *solver, Pass pass, double share) {
+  Clock clock;
+  TRY(read_clock(solver, pass.clock, &clock));
+  if (!clock_runs(clock, solver->launch.stop))
+    return NULL;
+  double ticks = (double)clock.time + (share > 0 ? share * (double)step_ticks(solver->launch, clock) : 0);
+  return upload_conditions(solver, ticks * solver->now.tick);
+}
+
+static Error enqueue_step(Solver *solver, int row) {
+  const Case *flow_case = solver->flow_case;
+  int stages = stages_per_step(flow_case);
+  /* RK2 ends in the second spare buffer, and RK3 back in the first. */
+  int first = row * (stages == 2 ? 2 : 1);
+  Pass pass = {.start = solver_state(solver, first), .next = solver_state(solver, first), .row = row};
+  for (int stage = 0; stage < stages; stage++) {
+    pass.kind = !stage ? STAGE_FIRST : stage < stages - 1 ? STAGE_MIDDLE : STAGE_LAST;
+    pass.state = pass.next;
+    pass.next = solver_state(solver, first + 1 + stage % 2);
+    pass.start_weight = tableaux[flow_case->time.integrator][stage].start_weight;
+    pass.clock = row * stages + stage;
+    if (flow_case->boundaries_use_time) {
+      TRY(update_timed_boundaries(solver, pass, tableaux[flow_case->time.integrator][stage].time));
+      if (solver_is_fused(solver))
+        TRY(refresh_ghosts(solver, pass.state));
+    }
+    TRY(pass_run(solver, pass));
+  }
+  monitors_sample(solver, pass.start, row);
+  if (team().size > 1)
+    TRY(share_clock(solver, pass.clock + 1, &(Clock){0}));
+  if (!isnan(solver->now.average_start)) {
+    Launch launch = solver->launch;
+    launch.clock = pass.clock + 1, launch.first = stages;
+    NDRange range = {.items = launch.plane / solver->device->lanes, .rows = 1};
+    LAUNCH(solver->device, average, &launch, range, pass.next, solver->clocks, solver->means);
+  }
+  return NULL;
+}
+
+static Error read_cell(Solver *solver, Buffer state, int cell, Conserved *value) {
+  double values[VARIABLES];
+  for (size_t k = 0; k < VARIABLES; k++)
+    TRY(device_read_reals(solver->device, state, k * (size_t)solver->mesh.plane + (size_t)cell, 1, &values[k]));
+  *value = load_conserved(values, 1);
+  return NULL;
+}
+
+/* `clocks` start at the step that failed, whose first state is the current one. */
+static Error locate_fault(Solver *solver, const Clock *clocks, Fault *fault) {
+  *fault = (Fault){0};
+  for (int stage = 0; stage < stages_per_step(solver->flow_case) && !fault->located; stage++) {
+    int cell = clocks[stage + 1].bad_cell;
+    if (cell == NO_BAD_CELL)
+      continue;
+    *fault = (Fault){.located = true, .cell = mesh_place(&solver->mesh, cell)};
+    TRY(read_cell(solver, solver_state(solver, 0), cell, &fault->before));
+    TRY(read_cell(solver, solver_state(solver, 1 + stage % 2), cell, &fault->after));
+  }
+  return NULL;
+}
+
+static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch) {
+  Standing *now = &solver->now;
+  int stages = stages_per_step(solver->flow_case), done = 0;
+  Clock *clocks = solver->host_clocks;
+  size_t bytes = sizeof *clocks * (size_t)(steps * stages + 1);
+  for (int k = 0; k <= steps * stages; k++)
+    clocks[k] = k ? unreached : now->clock;
+  /* The staged pipeline finds its own rate as each step begins. */
+  if (!solver_is_fused(solver))
+    clocks[0].rate = 0;
+  device_start_write(solver->device, solver->clocks, 0, bytes, clocks);
+  for (int row = 0; row < steps; row++)
+    TRY(enqueue_step(solver, row));
+  TRY(device_read(solver->device, solver->clocks, 0, bytes, clocks));
+
+  while (done < steps && clock_runs(clocks[(done + 1) * stages], INT64_MAX))
+    done++;
+  TRY(monitors_collect(solver, done, &batch->readings));
+  for (int row = 0; row < done; row++) {
+    reading_at(batch->readings, row)->step = now->step++;
+    reading_at(batch->readings, row)->time = now->time;
+    now->clock = clocks[(row + 1) * stages];
+    if (!case_is_steady(solver->flow_case))
+      now->time = now->clock.time == solver->launch.stop ? stop_time : (double)now->clock.time * now->tick;
+  }
+  solver->current = (solver->current + done * (stages == 2 ? 2 : 1)) % 3;
+  batch->diverged = done < steps && now->clock.time < solver->launch.stop;
+  return batch->diverged && !done ? locate_fault(solver, clocks, &batch->fault) : NULL;
+}
+
+Error advance(Solver *solver, double stop_time, int steps, Batch *batch) {
+  Standing *now = &solver->now;
+  Launch *launch = &solver->launch;
+  double cfl = case_cfl(solver->flow_case);
+  *batch = (Batch){0};
+  launch->stop = ticks_at(solver, stop_time);
+  if (launch->stop <= now->clock.time) {
+    now->time = stop_time;
+    return NULL;
+  }
+  Ticks start = now->clock.time;
+  TRY(run_batch(solver, stop_time, (int)fmin(steps, solver->monitors.capacity), batch));
+  /* A step that failed later in the batch will fail again, first in the next. */
+  batch->retook = batch->diverged;
+  batch->diverged &= !batch->readings.count;
+  for (int halvings = 1; batch->diverged && cfl <= STABLE_CFL && halvings <= MOST_HALVINGS; halvings++) {
+    launch->numbers.cfl = ldexp(cfl, -halvings);
+    TRY(run_batch(solver, stop_time, 1, batch));
+    now->retakes += !batch->diverged;
+  }
+  launch->numbers.cfl = cfl;
+  if (!launch->scheme.local_steps && now->clock.time < launch->stop)
+    batch->diverged |= (double)(now->clock.time - start) < least_step_ticks * batch->readings.count;
+  return NULL;
+}
+
+Error advance_warm_up(Solver *solver) {
+  Batch batch;
+  solver->launch.stop = solver->now.clock.time;
+  TRY(run_batch(solver, solver->now.time, 1, &batch));
+  return monitors_collect(solver, 1, &batch.readings);
+}
+
+Error store_tendency(Solver *solver, Buffer state, Buffer tendency) {
+  return pass_run(solver, (Pass){STAGE_STORE, state, state, tendency, 0, standing_clock(solver), 0});
+}
+
+Error evaluate(Solver *solver, Readings *reading) {
+  if (solver->flow_case->boundaries_use_time) {
+    TRY(upload_conditions(solver, solver->now.time));
+    TRY(refresh_ghosts(solver, solver_state(solver, 0)));
+  }
+  TRY(store_tendency(solver, solver_state(solver, 0), solver_state(solver, 1)));
+  monitors_sample(solver, solver_state(solver, 0), 0);
+  TRY(monitors_collect(solver, 1, reading));
+  reading_at(*reading, 0)->step = solver->now.step;
+  reading_at(*reading, 0)->time = solver->now.time;
+  return NULL;
+}

@@ -1,0 +1,16 @@
+/* One pass over the grid, on whichever back end, with its ghosts and halos. */
+#pragma once
+
+#include "stepping/solver.h"
+
+Error pass_prepare(Pool *pool, Solver *solver);
+
+/* The fused back end needs the ghosts of pass.state filled, and fills those of pass.next. The
+ * others fill those of pass.state themselves. */
+Error pass_run(Solver *solver, Pass pass);
+
+/* Fills every ghost of `state`, those from other ranks too. */
+Error refresh_ghosts(Solver *solver, Buffer state);
+
+/* Makes every rank's copy of a clock say the same: the largest rate, and stopped if any is. */
+Error share_clock(Solver *solver, int index, Clock *shared);

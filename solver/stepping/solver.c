@@ -1,0 +1,102 @@
+#include "stepping/solver.h"
+
+#include "base/text.h"
+#include "physics/reconstruction.h"
+#include "stepping/advance.h"
+#include "stepping/pass.h"
+#include "stepping/upload.h"
+
+enum { STAGED_FIELDS = CELL_FIELDS + 1 + 6 * VARIABLES, WIDEST_GPU_STRIP = 256 };
+
+static bool is_averaged(const Case *flow_case) { return flow_case->output.average_from >= 0; }
+
+double solver_cell_bytes(const Case *flow_case, Backend backend) {
+  int fields = 3 * VARIABLES + GEOMETRY_FIELDS + flow_case->model.scheme.has_source * SOURCE_FIELDS +
+               is_averaged(flow_case) * CELL_FIELDS + (backend != BACKEND_FUSED) * STAGED_FIELDS;
+  return fields * (double)precision_bytes(flow_case->precision);
+}
+
+static Error tile_rules(const Case *flow_case, const Device *device, TileRules *rules) {
+  int depth = ghost_depth(flow_case->model.scheme), group = device->request.work_group;
+  size_t column_bytes = STRIP_SLOTS(depth) * device->scalar_size;
+  /* The kernel has one more word of local memory. */
+  int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes, device->largest_group);
+  *rules = (TileRules){.scalar_size = device->scalar_size,
+                       .lanes = device->lanes,
+                       .tiled = device->request.backend == BACKEND_FUSED,
+                       .item_per_column = device->item_per_column,
+                       .compute_units = device->compute_units,
+                       .widest_strip = device->item_per_column ? (int)fmin(fitting, WIDEST_GPU_STRIP) : CPU_STRIP_WIDTH,
+                       .group_size = group};
+  if (rules->tiled && group && (group <= 2 * depth || group > fitting))
+    return fail(ERROR_INPUT, "--work-group: the fused kernel takes %d to %d work-items on %s",
+                2 * depth + 1, fitting, device->name);
+  return NULL;
+}
+
+static Error allocate_fields(Pool *pool, Solver *solver) {
+  const Case *flow_case = solver->flow_case;
+  StagedBuffers *staged = &solver->staged;
+  int is_staged = !solver_is_fused(solver);
+  const struct {
+    Buffer *buffer;
+    int fields;
+  } wanted[] = {{&solver->states[0], VARIABLES},
+                {&solver->states[1], VARIABLES},
+                {&solver->states[2], VARIABLES},
+                {&solver->geometry, GEOMETRY_FIELDS},
+                {&solver->sources, flow_case->model.scheme.has_source * SOURCE_FIELDS},
+                {&solver->means, is_averaged(flow_case) * CELL_FIELDS},
+                {&staged->cells, is_staged * CELL_FIELDS},
+                {&staged->rates, is_staged},
+                {&staged->row_fluxes, is_staged * VARIABLES},
+                {&staged->column_fluxes, is_staged * VARIABLES},
+                {&staged->viscous, is_staged * 2 * VARIABLES},
+                {&staged->tendencies, is_staged * VARIABLES},
+                {&staged->squares, is_staged * VARIABLES}};
+  for (int k = 0; k < COUNT_OF(wanted); k++)
+    TRY(device_allocate(solver->device, pool, field_bytes(solver, wanted[k].fields), wanted[k].buffer));
+  if (is_averaged(flow_case))
+    device_zero(solver->device, solver->means, field_bytes(solver, CELL_FIELDS));
+  return NULL;
+}
+
+static Error upload_tables(Pool *pool, Solver *solver) {
+  const Mesh *mesh = &solver->mesh;
+  Device *device = solver->device;
+  SCOPED Pool scratch = {0};
+  PerimeterFace *faces;
+  int *surfaces;
+  TRY(mesh_perimeter(&scratch, mesh, &faces));
+  ALLOCATE(&scratch, surfaces, mesh->face_count);
+  for (int k = 0; k < mesh->face_count; k++)
+    surfaces[k] = rule_surface(border_rule(solver->flow_case, mesh->grid, faces[k].border));
+  TRY(device_allocate_copy(device, pool, surfaces, sizeof(int) * (size_t)mesh->face_count, &solver->surfaces));
+  TRY(device_allocate_copy(device, pool, mesh->tiles, sizeof(Tile) * (size_t)mesh->tile_count, &solver->tiles));
+  TRY(device_allocate_copy(device, pool, mesh->ghosts, sizeof(Ghost) * (size_t)mesh->ghost_count, &solver->ghosts));
+  size_t values = 2 * (size_t)CONDITION_FIELDS * (size_t)mesh->ghost_count;
+  ALLOCATE(pool, solver->host_conditions, values);
+  TRY(device_allocate(device, pool, values * device->scalar_size, &solver->conditions));
+  return upload_conditions(solver, 0);
+}
+
+Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partition partition,
+                    Device *device, Solver *solver) {
+  *solver = (Solver){.flow_case = flow_case, .device = device};
+  TileRules rules;
+  TRY(tile_rules(flow_case, device, &rules));
+  TRY(mesh_create(pool, flow_case, grid, partition, rules, &solver->mesh));
+  const Mesh *mesh = &solver->mesh;
+  solver->launch = (Launch){.scheme = flow_case->model.scheme,
+                            .plane = mesh->plane,
+                            .ghost_count = mesh->ghost_count,
+                            .face_count = mesh->face_count,
+                            .numbers = {.gas = flow_case->model.gas, .cfl = case_cfl(flow_case)}};
+  TRY(allocate_fields(pool, solver));
+  TRY(upload_tables(pool, solver));
+  TRY(upload_geometry(solver));
+  TRY(upload_sources(solver));
+  TRY(pass_prepare(pool, solver));
+  TRY(monitors_create(pool, solver));
+  return clocks_create(pool, solver);
+}

@@ -1,0 +1,119 @@
+/* A case on a device: its buffers, and how far it has come. */
+#pragma once
+
+#include "device/device.h"
+#include "mesh/mesh.h"
+#include "physics/update.h"
+
+/* Besides the fields, all that a restart needs to go on bit for bit. */
+typedef struct {
+  int step, retakes;
+  double time;
+  double tick; /* the clock's unit; NAN in a steady run */
+  Clock clock;
+  double average_start;    /* the time from which `means` hold, or NAN */
+  double lift;             /* that the far field's vortex carries */
+  double peaks[VARIABLES]; /* of the residuals */
+  double totals[VARIABLES]; /* at the start of a steady run; 0 until they are known */
+} Standing;
+
+/* What the host learns of a state as it uploads it. */
+typedef struct {
+  double area;
+  double rate, rms_rate; /* the largest signal rate, and its mean */
+  CellPlace fastest;     /* on this rank */
+  Conserved scale;       /* typical sizes of the variables */
+} Survey;
+
+typedef struct {
+  int group, sign; /* the sign turns its fluxes outwards */
+  Vector normal;   /* summed over its faces, outward */
+  double moment;   /* of that normal about the centre */
+} SpanFacts;
+
+typedef struct {
+  int probe;
+  double weight;
+} SampleFacts;
+
+typedef struct {
+  int capacity; /* steps in a batch */
+  Buffer records, parts, spans, arms, residual_sums, span_sums, sample_cells, samples;
+  int span_count, sample_count;
+  SpanFacts *span_facts;
+  SampleFacts *sample_facts;
+  double *transfer, *rows;
+} Monitors;
+
+/* What the eight stages hand to each other. */
+typedef struct {
+  Buffer cells, rates, row_fluxes, column_fluxes, viscous, tendencies, squares;
+  int line_group, *first_parts;
+} StagedBuffers;
+
+/* One Runge-Kutta stage, or one evaluation of the tendency. */
+typedef struct {
+  StageKind kind;
+  Buffer state, start, next;
+  double start_weight;
+  int clock, row;
+} Pass;
+
+typedef enum {
+  STAGED_BOUNDARIES,
+  STAGED_PRIMITIVES,
+  STAGED_TIME_STEP,
+  STAGED_ROW_FLUX,
+  STAGED_COLUMN_FLUX,
+  STAGED_VISCOUS_FLUX,
+  STAGED_UPDATE,
+  STAGED_RESIDUAL,
+  STAGED_COUNT
+} StagedStep;
+
+typedef struct Solver {
+  const Case *flow_case;
+  Device *device;
+  Mesh mesh;
+  Launch launch; /* what every launch starts from */
+  Standing now;
+  Survey survey;
+
+  /* A step reads the current state and writes the other two, so a failed one loses nothing. */
+  Buffer states[3];
+  int current;
+  Buffer geometry, sources, means, ghosts, conditions, surfaces, tiles, clocks;
+  double largest_decay;
+  StagedBuffers staged;
+  Monitors monitors;
+  Clock *host_clocks;
+  double *host_conditions;
+  char *outbox, *inbox;
+
+  /* If set, called after each of the eight stages. */
+  Error (*observe)(void *observer, struct Solver *solver, Pass pass, StagedStep step);
+  void *observer;
+} Solver;
+
+/* The state is not set yet. */
+Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partition partition,
+                    Device *device, Solver *solver);
+
+/* Bytes on the device for each cell, without padding. */
+double solver_cell_bytes(const Case *flow_case, Backend backend);
+
+static inline Buffer solver_state(const Solver *solver, int offset) {
+  return solver->states[(solver->current + offset) % 3];
+}
+
+static inline bool solver_is_fused(const Solver *solver) {
+  return solver->device->request.backend == BACKEND_FUSED;
+}
+
+static inline size_t field_bytes(const Solver *solver, int fields) {
+  return (size_t)fields * (size_t)solver->mesh.plane * solver->device->scalar_size;
+}
+
+static inline int stages_per_step(const Case *flow_case) {
+  return flow_case->time.integrator == INTEGRATOR_RK3 ? 3 : 2;
+}

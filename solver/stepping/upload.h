@@ -1,0 +1,31 @@
+/* Fills the device's fields from the host, a few rows at a time. */
+#pragma once
+
+#include "stepping/solver.h"
+
+/* Row j of a piece, counted within it. Field f of cell i is values[f * plane + i]. */
+typedef struct {
+  Piece piece;
+  int j;
+  double *values;
+  size_t plane;
+} Row;
+
+typedef struct {
+  Error (*fill)(const void *context, Row row);
+  const void *context;
+} RowSource;
+
+static inline CellPlace row_cell(Row row, int i) {
+  return (CellPlace){row.piece.block, row.piece.i + i, row.piece.j + row.j};
+}
+
+Error upload_rows(Solver *solver, Buffer buffer, int fields, RowSource source);
+Error upload_geometry(Solver *solver);
+Error upload_sources(Solver *solver);
+
+/* The boundaries' values at `time`, and for the lift in the solver's standing. */
+Error upload_conditions(Solver *solver, double time);
+
+/* Sets the current state from rows of conserved variables, and surveys it. */
+Error upload_state(Solver *solver, RowSource source);
