@@ -1,0 +1,1 @@
+"""The `bowshock-plot` command."""

@@ -1,0 +1,52 @@
+"""A strip along a flat wall, stretched in y to show a thin separation bubble."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import TwoSlopeNorm
+
+from ..base import Window
+from ..run import Run
+from ..snapshot import Snapshot
+from .colours import shown_values
+from .field import add_colour_bar, paint
+from .style import label_of
+from .view import frame
+
+THIN = 0.08  # of the window's height
+STRIP_HEIGHT = 3.5  # in heights of the reversed flow
+
+
+def bubble_window(run: Run, snapshot: Snapshot, window: Window) -> Window | None:
+    """The strip to show, if a wall along the window's floor carries thin reversed flow."""
+    floors = [
+        wall
+        for wall in map(run.surface, run.surface_names)
+        if np.abs(wall["y"] - window.bottom).max() < 1e-9 * window.height
+    ]
+    if "u" not in snapshot.fields or not any((wall["shear"] < 0).any() for wall in floors):
+        return None
+    heights = [block.centre_y[block["u"] < 0].max(initial=-np.inf) for block in snapshot.blocks]
+    height = max(heights) - window.bottom
+    if not 0 < height < THIN * window.height:
+        return None
+    return window._replace(top=window.bottom + STRIP_HEIGHT * height)
+
+
+def draw_bubble(ax: Axes, snapshot: Snapshot, strip: Window) -> None:
+    values = shown_values(snapshot, "u", strip)
+    fastest = np.abs(values).max()
+    low, high = min(values.min(), -1e-3 * fastest), fastest
+    colours = ScalarMappable(TwoSlopeNorm(0, low, high), "RdBu_r")
+    frame(ax, strip, equal=False)
+    paint(ax, snapshot, "u", strip, colours, smooth=True)
+    # From cell centres alone, since u is also 0 all along the wall.
+    for block in snapshot.blocks:
+        u = np.ma.masked_invalid(block["u"])
+        if min(u.shape) > 1 and u.min() < 0 < u.max():
+            ax.contour(block.centre_x, block.centre_y, u, [0], colors="black", linewidths=1)
+    bar = add_colour_bar(ax, colours, label_of("u"))
+    ticks = [low, 0, high / 2, high]
+    bar.set_yticks(ticks, [f"{tick:.3g}".replace("-", "\N{MINUS SIGN}") for tick in ticks])
+    stretch = (ax.bbox.height / strip.height) / (ax.bbox.width / strip.width)
+    ax.set_title(f"Near the wall, $y$ stretched {stretch:.0f} times; the black line is $u$ = 0")

@@ -1,0 +1,70 @@
+"""Labels, fonts and lines that all pictures share."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from ..case import case_title, is_steady
+from ..snapshot import Snapshot
+
+DPI = 150
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.linewidth": 0.7,
+    "axes.formatter.limits": (-3, 5),
+    "axes.formatter.use_mathtext": True,
+    "axes.formatter.useoffset": False,
+    "lines.linewidth": 1.3,
+    "grid.color": "0.9",
+    "legend.fontsize": 8,
+    "legend.edgecolor": "none",
+    "agg.path.chunksize": 10000,
+}
+LABELS = {
+    "x": "$x$",
+    "y": "$y$",
+    "u": "velocity $u$",
+    "v": "velocity $v$",
+    "mach": "Mach number",
+    "schlieren": r"density gradient $|\nabla\rho|$",
+    "cp": "pressure $C_p$",
+    "cf": "skin friction $C_f$",
+    "cl": "lift $C_l$",
+    "cd": "drag $C_d$",
+    "cm": "moment $C_m$",
+    "shear": "wall shear",
+    "heat_flux": "heat flux",
+    "force_x": "force along $x$",
+    "force_y": "force along $y$",
+    "y_plus": "$y^+$",
+    "pressure_ratio": r"wall pressure $p/p_\infty$",
+}
+
+
+def plain(text: str) -> str:
+    """Users' text: matplotlib would read $ as mathematics, and hide a legend's _entry."""
+    escaped = text.replace("$", r"\$")
+    return "\N{ZERO WIDTH SPACE}" + escaped if text.startswith("_") else escaped
+
+
+def label_of(name: str) -> str:
+    return LABELS.get(name) or plain(name)
+
+
+def snapshot_title(snapshot: Snapshot) -> str:
+    title = plain(case_title(snapshot.case) or snapshot.path.resolve().parent.name)
+    if snapshot.average_start is not None:
+        return f"{title}, mean from $t$ = {snapshot.average_start:.4g} to {snapshot.time:.4g}"
+    if is_steady(snapshot.case) or not snapshot.blocks[0].stored:
+        return title
+    return f"{title}, $t$ = {snapshot.time:.4g}"
+
+
+def finish_curves(ax: Axes, x_label: str, y_label: str) -> None:
+    """Labels a line plot, with a legend if it has several named curves."""
+    ax.set(xlabel=x_label, ylabel=y_label, axisbelow=True)
+    ax.grid(True)
+    if len(ax.get_legend_handles_labels()[0]) > 1:
+        ax.legend()

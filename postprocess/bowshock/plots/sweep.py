@@ -1,0 +1,40 @@
+"""Coefficients against the swept setting."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..base import Array
+from ..tables import column, read_sweep
+from .layout import Sheet
+from .style import finish_curves, label_of, plain
+
+
+def _draw_points(ax: Axes, x: Array, y: Array, status: Array) -> None:
+    y = np.where(status == "diverged", np.nan, y)
+    unsettled = ~np.isin(status, ["converged", "finished", "diverged"])
+    ax.plot(x, y, "o-", ms=4)
+    if unsettled.any():
+        ax.plot(x[unsettled], y[unsettled], "x", color="C3", ms=8, label="not converged")
+        ax.legend()
+
+
+def sweep_sheet(folder: Path) -> Sheet:
+    path = folder / "sweep.csv"
+    table = read_sweep(path)
+    key = next(iter(table))
+    if table[key].dtype.kind == "f":
+        table = {name: values[np.argsort(table[key])] for name, values in table.items()}
+    else:
+        table[key] = np.array([plain(text) for text in table[key]])
+    pairs = [(key, "force_x"), (key, "force_y"), (key, "moment")]
+    if "cd" in table:
+        pairs = [(key, "cl"), (key, "cd"), (key, "cm"), ("cd", "cl")]
+    sheet = Sheet()
+    for ax, (across, up) in zip(sheet.add_panels(len(pairs), 2.6), pairs, strict=True):
+        _draw_points(ax, table[across], column(table, up, path), table["status"])
+        finish_curves(ax, label_of(across), label_of(up))
+    diverged = np.count_nonzero(table["status"] == "diverged")
+    sheet.add_heading(f"Sweep of {plain(key)}" + (f" ({diverged} diverged)" if diverged else ""))
+    return sheet
