@@ -13,7 +13,7 @@ FUNCTION bool stage_runs(Launch launch, GLOBAL const Clock *clocks) {
 
 /* The step that starts at `clock`. Local steps have no common time, so a tick counts each. */
 FUNCTION Ticks step_ticks(Launch launch, Clock clock) {
-  if (model_of(launch).scheme.local_steps)
+  if (model_of(launch).scheme.is_steady)
     return 1;
   Ticks left = launch.stop - clock.time;
   scalar stable = launch.numbers.cfl / (scalar)bits_float(clock.rate);

@@ -66,7 +66,7 @@ FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
   }
 
   real step = stage.step;
-  if (model.scheme.local_steps)
+  if (model.scheme.is_steady)
     step = quotient(launch.numbers.cfl, signal_rate(model, to_cell(model, value), quad, source));
   value = conserved_plus(value, step, change);
   if (stage.kind != STAGE_FIRST)
@@ -74,7 +74,7 @@ FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
         pulled_back(value, launch.numbers.start_weight, load_conserved(stage.start + cell, plane));
   store_owned(strip, column, stage.next + cell, value);
 
-  if (stage.kind == STAGE_LAST && !model.scheme.local_steps) {
+  if (stage.kind == STAGE_LAST && !model.scheme.is_steady) {
     real rate = signal_rate(model, to_cell(model, value), quad, source);
     tally->rate = owned && rate > tally->rate ? rate : tally->rate;
   }

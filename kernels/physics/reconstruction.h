@@ -38,9 +38,20 @@ FUNCTION Primitive kept_positive(Primitive cell, real theta, Primitive change) {
   return change;
 }
 
+/* Inside a strong shock the limiter's slopes respond so sharply to the state that Newton's method
+ * can't settle, so steady runs fade them out there. Unsteady runs keep the sharper shock. */
+FUNCTION Primitive flattened(Primitive change, real pressure, real pressure_variation) {
+  const scalar onset = K(0.1), width = K(0.3);
+  if (RARELY(ANY(pressure_variation > onset * pressure))) {
+    real excess = maximum(quotient(pressure_variation, pressure) - onset, 0) * (1 / width);
+    change = primitive_times(change, 1 / (1 + square(excess)));
+  }
+  return change;
+}
+
 FUNCTION Edges reconstruct_muscl(Model model, Line line) {
   /* Differences under this share of the cell's own value are smooth. */
-  const scalar share = K(2e-3), smooth = share * share;
+  const scalar share = K(1e-2), smooth = share * share;
   Primitive cell = line.cells[MAX_REACH];
   Primitive behind = primitive_minus(cell, line.cells[MAX_REACH - 1]);
   Primitive ahead = primitive_minus(line.cells[MAX_REACH + 1], cell);
@@ -49,6 +60,8 @@ FUNCTION Edges reconstruct_muscl(Model model, Line line) {
       limited_change(model, behind.u, ahead.u, smooth * line.theta),
       limited_change(model, behind.v, ahead.v, smooth * line.theta),
       limited_change(model, behind.pressure, ahead.pressure, smooth * square(cell.pressure))};
+  if (model.scheme.is_steady)
+    change = flattened(change, cell.pressure, fabs(behind.pressure) + fabs(ahead.pressure));
   change = kept_positive(cell, line.theta, change);
   return (Edges){primitive_minus(cell, change), primitive_plus(cell, 1, change)};
 }

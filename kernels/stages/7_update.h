@@ -35,7 +35,7 @@ KERNEL(update, GLOBAL const scalar *restrict state, GLOBAL const scalar *start,
     return;
   }
 
-  scalar step = model.scheme.local_steps
+  scalar step = model.scheme.is_steady
                     ? launch.numbers.cfl / rates[cell]
                     : (scalar)step_ticks(launch, clocks[launch.clock]) * launch.numbers.tick;
   value = conserved_plus(value, step, change);

@@ -99,3 +99,23 @@ FUNCTION Conserved from_scaled(Units units, Tuple value, scalar factor) {
   return (Conserved){part(value, 0) * mass, part(value, 1) * momentum, part(value, 2) * momentum,
                      part(value, 3) * momentum * units.speed};
 }
+
+/* A cell's state in the scaled units. */
+typedef struct {
+  float density, u, v, theta;
+} Local;
+
+FUNCTION Local to_local(Units units, Cell cell) {
+  return (Local){(float)(cell.state.density * units.per_density), (float)(cell.state.u * units.per_speed),
+                 (float)(cell.state.v * units.per_speed), (float)(cell.theta * square(units.per_speed))};
+}
+
+/* The linear solver's unknowns are the relative change in pressure, the change in velocity and the
+ * relative change in temperature. These stay smooth across boundary layers and shocks, so one coarse
+ * value can stand for several cells. This matrix turns them into changes of the conserved state. */
+FUNCTION Matrix unknowns_to_conserved(Gas gas, Local state) {
+  float kinetic = 0.5f * (state.u * state.u + state.v * state.v);
+  Tuple by_density = tuple(1, state.u, state.v, kinetic) * state.density;
+  return (Matrix){{by_density + tuple(0, 0, 0, state.density * state.theta * (float)gas.energy_per_pressure),
+                   tuple(0, 1, 0, state.u) * state.density, tuple(0, 0, 1, state.v) * state.density, -by_density}};
+}

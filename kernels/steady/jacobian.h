@@ -6,36 +6,17 @@
 #include "physics/inviscid_flux.h"
 #include "steady/blocks.h"
 
-#ifndef T_FLOOR
-#define T_FLOOR 0.01f
-#endif
-#ifndef T_MACH
-#define T_MACH 0.3f
-#endif
-#ifndef T_SHOCK
-#define T_SHOCK 2.0f
-#endif
-
-/* A cell's state in the scaled units. */
-typedef struct {
-  float density, u, v, theta;
-} Local;
-
 /* A face's outward unit normal, and the sizes of its fluxes. */
 typedef struct {
   float nx, ny;
   float convection, diffusion;
+  float shock;
 } Opening;
 
 /* The derivatives of a face's outward flux by the states on its two sides. */
 typedef struct {
   Matrix own, other;
 } Coupling;
-
-FUNCTION Local to_local(Units units, Cell cell) {
-  return (Local){(float)(cell.state.density * units.per_density), (float)(cell.state.u * units.per_speed),
-                 (float)(cell.state.v * units.per_speed), (float)(cell.theta * square(units.per_speed))};
-}
 
 /* The Euler flux's Jacobian and its absolute value are both a multiple of the identity plus outer
  * products of these two columns and two rows. */
@@ -60,23 +41,25 @@ FUNCTION Matrix euler_jacobian(Gas gas, Local state, Opening face) {
 
 FUNCTION float larger(float a, float b) { return a > b ? a : b; }
 
-/* Roe's |A|, with the hybrid flux's two changes in a milder form, which keeps the smoother stable. */
+/* Roe's |A|, with HLL's damping at shocks and no wave left wholly undamped. The hybrid flux's
+ * low-Mach relief is left out: it makes the line smoother unstable on fine grids. */
 FUNCTION Matrix upwind_damping(Model model, Local a, Local b, Opening face) {
   Local mean = {0, 0.5f * (a.u + b.u), 0.5f * (a.v + b.v), 0.5f * (a.theta + b.theta)};
   Directions at = directions_of(model.gas, mean, face);
   float sound = (float)sqrt((float)model.gas.gamma * mean.theta);
   float flow = (float)(fabs(at.speed) + fabs(mean.u * face.ny - mean.v * face.nx));
   float jump = (float)fabs(a.density * a.theta - b.density * b.theta) / (a.density * a.theta + b.density * b.theta);
-  float least = T_FLOOR * flow + T_SHOCK * jump * jump * (sound + flow);
-  if (model.scheme.flux == FLUX_hll || model.scheme.flux == FLUX_rusanov)
-    least = sound;
+  float least = 0.01f * flow + 2 * jump * jump * (sound + flow);
+  if (model.scheme.flux == FLUX_rusanov)
+    least = sound + (float)fabs(at.speed);
+  float smearing = model.scheme.flux == FLUX_hll ? 1 : face.shock;
   float drift = larger((float)fabs(at.speed), least);
+  drift += smearing * larger(sound - drift, 0);
   float forward = larger((float)fabs(at.speed + sound), least), backward = larger((float)fabs(at.speed - sound), least);
   float even = 0.5f * (forward + backward), odd = 0.5f * (forward - backward) / sound;
-  float relief = model.scheme.flux == FLUX_hybrid ? larger((1 - T_MACH) * sound - flow - least, 0) : 0;
   Matrix damping = plus_outer(diagonal_matrix(drift), at.carried,
                               at.pressure * ((even - drift) / (sound * sound)) + at.normal_motion * odd);
-  return plus_outer(damping, at.pushed, at.pressure * odd + at.normal_motion * (even - relief - drift));
+  return plus_outer(damping, at.pushed, at.pressure * odd + at.normal_motion * (even - drift));
 }
 
 FUNCTION Coupling inviscid_coupling(Model model, Local own, Local other, Opening face) {
@@ -98,7 +81,7 @@ FUNCTION Matrix diffusion_jacobian(Gas gas, Local state, float u, float v, Openi
 
 FUNCTION Coupling viscous_coupling(Gas gas, Local own, Local other, Opening face) {
   float u = 0.5f * (own.u + other.u), v = 0.5f * (own.v + other.v);
-  Opening reversed = {face.nx, face.ny, 0, -face.diffusion};
+  Opening reversed = {face.nx, face.ny, 0, -face.diffusion, 0};
   return (Coupling){diffusion_jacobian(gas, own, u, v, face), diffusion_jacobian(gas, other, u, v, reversed)};
 }
 
@@ -141,14 +124,15 @@ FUNCTION Matrix boundary_block(Launch launch, int rule, Condition condition, Con
   return block;
 }
 
-FUNCTION Opening opening_at(Units units, Metrics metrics, int index, int side, scalar viscosity) {
+FUNCTION Opening opening_at(Units units, Metrics metrics, int index, int side, FaceCells cells) {
+  scalar viscosity = K(0.5) * (cells.before[1].viscosity + cells.after[1].viscosity);
   int step = step_along(metrics.extent, side / 2);
   Face face = load_face(metrics, side % 2 ? index + step : index, side / 2);
   scalar length = root(inner(face.normal, face.normal)), outward = (side % 2 ? 1 : -1) / length;
   scalar weight = units.per_area * units.per_rate;
   return (Opening){(float)(face.normal.x * outward), (float)(face.normal.y * outward),
                    (float)(length * units.speed * weight),
-                   (float)(viscosity * units.per_density * weight * square(length) / inner(face.across, face.normal))};
+                   (float)(viscosity * units.per_density * weight * square(length) / inner(face.across, face.normal)), (float)shock_sensor(cells)};
 }
 
 /* One work-item per cell of an extent, whose cells are numbered from launch.first. `boundaries` holds
@@ -156,7 +140,7 @@ FUNCTION Opening opening_at(Units units, Metrics metrics, int index, int side, s
 KERNEL(assemble, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict geometry,
        GLOBAL const scalar *restrict sources, GLOBAL const Sides *restrict neighbours,
        GLOBAL const Sides *restrict boundaries, GLOBAL const Ghost *restrict ghosts,
-       GLOBAL const scalar *restrict conditions, GLOBAL Matrix *restrict matrix, GLOBAL float *restrict weights) {
+       GLOBAL const scalar *restrict conditions, GLOBAL Matrix *restrict matrix, GLOBAL Weights *restrict weights) {
   if (ITEM_I >= launch.extent.ni)
     return;
   Model model = model_of(launch);
@@ -164,21 +148,28 @@ KERNEL(assemble, GLOBAL const scalar *restrict state, GLOBAL const scalar *restr
   Metrics metrics = {geometry, launch.plane, launch.extent};
   int index = cell_index(launch.extent, ITEM_I, ITEM_J), cell = launch.first + ITEM_J * launch.extent.ni + ITEM_I;
   Conserved inside = load_conserved(state + index, launch.plane);
-  Cell here = to_cell(model, inside);
+  Cell around[3][3];
+  UNROLLED
+  for (int k = 0; k < 9; k++)
+    around[k / 3][k % 3] = to_cell(model, load_conserved(state + index + (k / 3 - 1) * launch.extent.pitch + k % 3 - 1, launch.plane));
+  Cell here = around[1][1];
   Local own = to_local(units, here);
   Quad quad = load_quad(metrics, index);
   Source source = load_source(model, sources, index, launch.plane);
   float area = (float)(quad_area(quad) * units.per_area);
   float inertia = (float)(signal_rate(model, here, quad, source) * units.per_rate / launch.numbers.cfl);
-  weights[2 * cell] = (float)sqrt(area), weights[2 * cell + 1] = inertia;
+  weights[cell] = (Weights){(float)sqrt(area), inertia};
 
   Matrix diagonal = diagonal_matrix(area * (inertia + (float)(source.decay * units.per_rate)));
   for (int side = 0; side < 4; side++) {
-    int step = step_along(launch.extent, side / 2), ghost = boundaries[cell].beyond[side];
-    int neighbour = neighbours[cell].beyond[side];
-    Cell there = to_cell(model, load_conserved(state + (side % 2 ? index + step : index - step), launch.plane));
-    Local other = to_local(units, there);
-    Opening face = opening_at(units, metrics, index, side, K(0.5) * (here.viscosity + there.viscosity));
+    int ghost = boundaries[cell].beyond[side], neighbour = neighbours[cell].beyond[side];
+    FaceCells cells;
+    for (int k = 0, beyond = side % 2 * 2; k < 3; k++) {
+      cells.before[k] = side / 2 ? around[1][k] : around[k][1];
+      cells.after[k] = side / 2 ? around[beyond][k] : around[k][beyond];
+    }
+    Local other = to_local(units, cells.after[1]);
+    Opening face = opening_at(units, metrics, index, side, cells);
     Coupling coupling = {diagonal_matrix(0), diagonal_matrix(0)};
     if (ghost >= 0) {
       coupling.own = boundary_block(launch, ghosts[ghost].rules[0], load_condition(launch, conditions, ghost, 0),
@@ -193,7 +184,7 @@ KERNEL(assemble, GLOBAL const scalar *restrict state, GLOBAL const scalar *restr
     /* A row one cell long that is periodic is its own neighbour. */
     diagonal = matrix_plus(matrix_plus(diagonal, 1, coupling.own), neighbour == cell, coupling.other);
     matrix[(size_t)cell * CELL_BLOCKS + side] =
-        neighbour == cell || neighbour == launch.count ? diagonal_matrix(0) : coupling.other;
+        neighbour == cell || neighbour == launch.count ? diagonal_matrix(0) : product(coupling.other, unknowns_to_conserved(model.gas, other));
   }
-  matrix[(size_t)cell * CELL_BLOCKS + OWN_BLOCK] = diagonal;
+  matrix[(size_t)cell * CELL_BLOCKS + OWN_BLOCK] = product(diagonal, unknowns_to_conserved(model.gas, own));
 }

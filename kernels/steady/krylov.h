@@ -1,8 +1,7 @@
 /* The vector work of Newton's method and GMRES, one work-item per cell unless said otherwise.
  *
  * A buffer of vectors holds them end to end, and launch.row picks one. Residuals are weighted by the
- * root of the cell's area, so that their plain norm is the one that the run reports. `weights` holds
- * that root and the inertia (one over the pseudo-time step), and `places` each cell's field index. */
+ * root of the cell's area, so that their plain norm is the one that the run reports. `places` holds each cell's field index. */
 #pragma once
 
 #include "fields.h"
@@ -12,7 +11,7 @@ FUNCTION size_t entry_of(Launch launch, int vector, int cell) { return (size_t)v
 
 /* What is left of the pseudo-time step's equation at `trial`, whose tendency is given. */
 KERNEL(weigh_residual, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *trial,
-       GLOBAL const scalar *state, GLOBAL const int *restrict places, GLOBAL const float *restrict weights,
+       GLOBAL const scalar *state, GLOBAL const int *restrict places, GLOBAL const Weights *restrict weights,
        GLOBAL Tuple *restrict vectors) {
   if (ITEM_I >= launch.count)
     return;
@@ -21,42 +20,46 @@ KERNEL(weigh_residual, GLOBAL const scalar *restrict tendency, GLOBAL const scal
   Conserved moved = conserved_minus(load_conserved(trial + index, launch.plane), load_conserved(state + index, launch.plane));
   vectors[entry_of(launch, launch.row, ITEM_I)] =
       (to_scaled(units, load_conserved(tendency + index, launch.plane), units.per_rate) -
-       to_scaled(units, moved, 1) * weights[2 * ITEM_I + 1]) * weights[2 * ITEM_I];
+       to_scaled(units, moved, 1) * weights[ITEM_I].inertia) * weights[ITEM_I].root_area;
 }
 
 /* The matrix's equations are integrals over cells. */
-KERNEL(integrate_residual, GLOBAL const Tuple *restrict vectors, GLOBAL const float *restrict weights,
+KERNEL(integrate_residual, GLOBAL const Tuple *restrict vectors, GLOBAL const Weights *restrict weights,
        GLOBAL Tuple *restrict right_side) {
   if (ITEM_I < launch.count)
-    right_side[ITEM_I] = vectors[entry_of(launch, launch.row, ITEM_I)] * weights[2 * ITEM_I];
+    right_side[ITEM_I] = vectors[entry_of(launch, launch.row, ITEM_I)] * weights[ITEM_I].root_area;
 }
 
-/* Keeps the direction, and moves the state launch.numbers.factor along it. */
-KERNEL(perturb, GLOBAL const scalar *restrict state, GLOBAL const Tuple *restrict direction,
+/* Keeps the direction, moves the state launch.numbers.factor along it, and leaves the direction in
+ * conserved variables. */
+KERNEL(perturb, GLOBAL const scalar *restrict state, GLOBAL Tuple *restrict direction,
        GLOBAL const int *restrict places, GLOBAL Tuple *restrict directions, GLOBAL scalar *restrict trial) {
   if (ITEM_I >= launch.count)
     return;
+  Numbers numbers = launch.numbers;
   int index = places[ITEM_I];
+  Conserved before = load_conserved(state + index, launch.plane);
+  Local now = to_local(numbers.units, to_cell(model_of(launch), before));
   directions[entry_of(launch, launch.row, ITEM_I)] = direction[ITEM_I];
+  direction[ITEM_I] = applied(unknowns_to_conserved(numbers.gas, now), direction[ITEM_I]);
   store_conserved(trial + index, launch.plane,
-                  conserved_plus(load_conserved(state + index, launch.plane), 1,
-                                 from_scaled(launch.numbers.units, direction[ITEM_I], launch.numbers.factor)));
+                  conserved_plus(before, 1, from_scaled(numbers.units, direction[ITEM_I], numbers.factor)));
 }
 
 /* The true Jacobian times that direction, from the two tendencies, into the next vector. The vector
  * that it came from is taken off: the two are nearly equal, and orthogonalising would lose digits. */
 KERNEL(differentiate, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *restrict trial_tendency,
        GLOBAL const Tuple *restrict direction, GLOBAL const int *restrict places,
-       GLOBAL const float *restrict weights, GLOBAL Tuple *restrict vectors) {
+       GLOBAL const Weights *restrict weights, GLOBAL Tuple *restrict vectors) {
   if (ITEM_I >= launch.count)
     return;
   Units units = launch.numbers.units;
   int index = places[ITEM_I];
   Conserved fall = conserved_minus(load_conserved(tendency + index, launch.plane),
                                    load_conserved(trial_tendency + index, launch.plane));
-  Tuple image = to_scaled(units, fall, units.per_rate / launch.numbers.factor) + direction[ITEM_I] * weights[2 * ITEM_I + 1];
+  Tuple image = to_scaled(units, fall, units.per_rate / launch.numbers.factor) + direction[ITEM_I] * weights[ITEM_I].inertia;
   vectors[entry_of(launch, launch.row + 1, ITEM_I)] =
-      image * weights[2 * ITEM_I] - vectors[entry_of(launch, launch.row, ITEM_I)];
+      image * weights[ITEM_I].root_area - vectors[entry_of(launch, launch.row, ITEM_I)];
 }
 
 /* One work-item per run of cells, and ITEM_J for each vector from launch.first on. */
@@ -87,12 +90,8 @@ KERNEL(combine, GLOBAL const float *restrict coefficients, GLOBAL Tuple *restric
   vectors[entry_of(launch, launch.row, ITEM_I)] = sum;
 }
 
-#ifndef T_LIMIT
-#define T_LIMIT 0.5
-#endif
-
 /* Moves the state launch.numbers.factor along a direction. The change is made in the primitives, and
- * each cell shortens its own so that density and pressure change by a bounded factor: a shock on the
+ * each cell shortens its own so that density and pressure change by at most a half: a shock on the
  * move then holds back only the cells that it crosses. */
 KERNEL(newton_update, GLOBAL const scalar *restrict state, GLOBAL const Tuple *restrict directions,
        GLOBAL const int *restrict places, GLOBAL scalar *restrict trial) {
@@ -101,15 +100,14 @@ KERNEL(newton_update, GLOBAL const scalar *restrict state, GLOBAL const Tuple *r
   Gas gas = launch.numbers.gas;
   int index = places[ITEM_I];
   Conserved before = load_conserved(state + index, launch.plane);
-  Conserved step = from_scaled(launch.numbers.units, directions[entry_of(launch, launch.row, ITEM_I)], launch.numbers.factor);
+  Tuple step = directions[entry_of(launch, launch.row, ITEM_I)] * (float)launch.numbers.factor;
   Primitive now = to_primitive(gas, before);
-  Vector push = {step.x_momentum - now.u * step.mass, step.y_momentum - now.v * step.mass};
-  Primitive change = {step.mass, push.x / now.density, push.y / now.density,
-                      (gas.gamma - 1) * (step.energy - inner(velocity(now), push) -
-                                         K(0.5) * inner(velocity(now), velocity(now)) * step.mass)};
+  scalar speed = launch.numbers.units.speed;
+  Primitive change = {now.density * (part(step, 0) - part(step, 3)), speed * part(step, 1), speed * part(step, 2),
+                      now.pressure * part(step, 0)};
   scalar relative = maximum(maximum(fabs(change.density) / now.density, fabs(change.pressure) / now.pressure),
                             K(0.5) * sqrt(inner(velocity(change), velocity(change)) / theta_of(now)));
-  Primitive after = primitive_plus(now, 1 / maximum(relative * K(1 / T_LIMIT), 1), change);
+  Primitive after = primitive_plus(now, 1 / maximum(2 * relative, 1), change);
   /* As a difference, so that a change of nothing leaves every bit. */
   store_conserved(trial + index, launch.plane,
                   conserved_plus(before, 1, conserved_minus(to_conserved(gas, after), to_conserved(gas, now))));

@@ -57,7 +57,8 @@ KERNEL(solve_lines, GLOBAL const Matrix *restrict factors, GLOBAL const Route *r
     forward[k] = carried = known - applied(factor[BEHIND], carried);
   }
   carried = solution[route.after];
-  float relaxation = (float)launch.numbers.factor;
+  /* Undamped, alternating lines amplify some modes of the Euler equations. */
+  const float relaxation = 0.8f;
   for (int k = route.end - 1; k >= route.first; k--) {
     carried = forward[k] - applied(factors[(size_t)k * STOP_BLOCKS + AHEAD], carried);
     GLOBAL Tuple *value = solution + stops[k].cell;

@@ -26,5 +26,10 @@ enum { OWN_BLOCK = 4, CELL_BLOCKS = 5 };
 /* A stop's blocks: the inverse of its pivot, and that times each neighbour's block. */
 enum { INVERSE, BEHIND, AHEAD, FLANK, STOP_BLOCKS = FLANK + 2 };
 
+typedef struct {
+  float root_area; /* of the cell's share of the whole area */
+  float inertia;   /* one over its pseudo-time step */
+} Weights;
+
 /* Sums go in runs of this many cells, which the host adds up in double precision. */
 enum { SUM_RUN = 256 };

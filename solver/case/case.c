@@ -105,7 +105,7 @@ static void choose_scheme(Case *flow_case) {
   scheme->reconstruction = flow_case->scheme.reconstruction;
   scheme->limiter = flow_case->scheme.limiter;
   scheme->has_source = flow_case->source.node || flow_case->sponges.count;
-  scheme->local_steps = case_is_steady(flow_case) && !case_is_implicit(flow_case);
+  scheme->is_steady = case_is_steady(flow_case);
   if (flow_case->time.integrator == UNSET)
     flow_case->time.integrator =
         scheme->reconstruction == RECONSTRUCTION_muscl ? INTEGRATOR_RK2 : INTEGRATOR_RK3;

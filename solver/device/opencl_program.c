@@ -44,7 +44,6 @@ static void write_options(FILE *options, Compiler compiler, const char *name, Sc
     fputs(" -DSINGLE_PRECISION", options);
   if (compiler.facts->is_nvidia)
     fputs(" -DNVIDIA", options);
-  if (getenv("TUNE_STEADY") && !strcmp(name, "steady.cl")) fprintf(options, " %s", getenv("TUNE_STEADY"));
   if (strcmp(name, "fused.cl") != 0)
     return;
   fprintf(options, " -DDEPTH=%d -DLANES=%d", ghost_depth(scheme), device->lanes);

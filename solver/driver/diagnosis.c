@@ -64,11 +64,10 @@ Error diagnose_stall(const Solver *solver, double drop) {
   bool ran_out = solver->now.step >= steady->max_iterations;
   return fail(ERROR_UNSOLVED,
               "not converged: after %d iterations the residual is at %.2g of its peak, and the tolerance is %g.\n"
-              "  %s\n"
-              "  The flow may have no steady state, as when a wake sheds: try time = { end = ...; } in "
+              "  %s the flow may have no steady state, as when a wake sheds: try time = { end = ...; } in "
               "place of 'steady', with output.average_from.\n"
               "  Otherwise check the boundaries, and the grid (bowshock check). The results are kept.",
               solver->now.step, drop, steady->tolerance,
-              ran_out ? "If it is still falling, raise steady.max_iterations and add --restart."
-                      : "It has stopped falling.");
+              ran_out ? "If it is still falling, raise steady.max_iterations and add --restart.\n  If not,"
+                      : "It has stopped falling, so");
 }

@@ -123,7 +123,7 @@ static Error move_on(March *run, bool *snapshot_due) {
   if (!run->newton)
     return take_steps(run, snapshot_due);
   TRY(results_record(run->results, reading, false));
-  TRY(newton_step(run->newton));
+  TRY(newton_step(run->newton, run->summary->residual_drop / flow_case->steady.tolerance));
   run->stages = newton_evaluations(run->newton);
   return NULL;
 }

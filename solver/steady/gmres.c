@@ -1,5 +1,4 @@
 #include "steady/gmres.h"
-#include "steady/tune.h"
 
 #include "stepping/advance.h"
 #include "stepping/pass.h"
@@ -82,7 +81,8 @@ static Error extend_basis(Gmres *gmres, Launch launch, int k) {
   launch = on_vector(gmres, launch, k);
   LAUNCH(device, integrate_residual, &launch, all_cells(launch), gmres->basis, multigrid->weights, finest->right_side);
   multigrid_cycle(multigrid);
-  double norm, typical_change = device->scalar_size == sizeof(float) ? TUNE(T_EPS, 3e-4) : TUNE(T_EPS, 1e-8);
+  /* The root of the precision balances round-off against curvature. */
+  double norm, typical_change = device->scalar_size == sizeof(float) ? 3e-4 : 1e-8;
   TRY(norm_of(gmres, on_vector(gmres, launch, 0), finest->solution, &norm));
   launch.numbers.factor = typical_change * sqrt((double)solver->mesh.grid->cell_count) / norm;
   LAUNCH(device, perturb, &launch, all_cells(launch), solver_state(solver, 0), finest->solution, multigrid->places,
@@ -144,7 +144,7 @@ Error gmres_solve(Gmres *gmres, Launch launch, double tolerance, LinearSolve *so
   TRY(weigh(gmres, launch, solver_state(solver, 1), solver_state(solver, 0), &solve->initial_norm));
   combine(gmres, on_vector(gmres, launch, 0), gmres->basis, (double[]){1 / solve->initial_norm});
   Hessenberg problem = {.right = {solve->initial_norm}};
-  while (solve->iterations < TUNE(T_DIM, KRYLOV_DIMENSION) && solve->reduction > tolerance) {
+  while (solve->iterations < KRYLOV_DIMENSION && solve->reduction > tolerance) {
     int k = solve->iterations++;
     TRY(extend_basis(gmres, launch, k));
     TRY(orthonormalise(gmres, launch, k, problem.columns[k]));
@@ -157,13 +157,12 @@ Error gmres_solve(Gmres *gmres, Launch launch, double tolerance, LinearSolve *so
   return NULL;
 }
 
-Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double share, double norms[2]) {
+Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double share, double *norm) {
   Solver *solver = gmres->multigrid.solver;
   launch = on_vector(gmres, launch, solve.iterations - 1);
   launch.numbers.factor = share;
   LAUNCH(solver->device, newton_update, &launch, all_cells(launch), solver_state(solver, 0), gmres->directions,
          gmres->multigrid.places, solver_state(solver, 2));
   TRY(evaluate_trial(gmres));
-  TRY(weigh(gmres, launch, gmres->trial_tendency, solver_state(solver, 2), &norms[0]));
-  return weigh(gmres, launch, gmres->trial_tendency, solver_state(solver, 0), &norms[1]);
+  return weigh(gmres, launch, gmres->trial_tendency, solver_state(solver, 2), norm);
 }

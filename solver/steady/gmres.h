@@ -24,6 +24,6 @@ Error gmres_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count
 /* The solver's tendency must be in solver_state(solver, 1). `launch` has the units and the CFL number. */
 Error gmres_solve(Gmres *gmres, Launch launch, double tolerance, LinearSolve *solve);
 
-/* Puts the state, moved by `share` of the solve's step, into solver_state(solver, 2). Gives the norms
- * of the pseudo-time step's residual there, and of the steady one. */
-Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double share, double norms[2]);
+/* Puts the state, moved by `share` of the solve's step, into solver_state(solver, 2). Gives the norm
+ * of the pseudo-time step's residual there. */
+Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double share, double *norm);

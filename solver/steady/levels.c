@@ -2,10 +2,9 @@
 #include "steady/multigrid.h"
 
 #include "fields.h"
-#include <stdlib.h>
 
 /* Smaller levels cost more in launches than they give. */
-#define COARSEST_CELLS (getenv("T_COARSEST") ? atoi(getenv("T_COARSEST")) : 16)
+enum { COARSEST_CELLS = 64 };
 
 static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours) {
   SCOPED Pool scratch = {0};
@@ -39,7 +38,7 @@ static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours) 
   Device *device = multigrid->solver->device;
   TRY(device_allocate_copy(device, pool, places, sizeof *places * (size_t)count, &multigrid->places));
   TRY(device_allocate_copy(device, pool, boundaries, sizeof *boundaries * (size_t)count, &multigrid->boundaries));
-  return device_allocate(device, pool, 2 * sizeof(float) * (size_t)count, &multigrid->weights);
+  return device_allocate(device, pool, sizeof(Weights) * (size_t)count, &multigrid->weights);
 }
 
 static Error upload_level(Pool *pool, Device *device, const Sides *neighbours, Level *level) {

@@ -1,5 +1,4 @@
 #include "steady/multigrid.h"
-#include "steady/tune.h"
 
 static NDRange for_cells(const Level *level, Launch *launch) {
   launch->count = level->cell_count;
@@ -36,13 +35,13 @@ void multigrid_factor(const Multigrid *multigrid, Launch launch) {
 
 static void smooth(Device *device, Launch launch, const Level *level) {
   const int *firsts = level->lines.first_routes;
-  launch.numbers.factor = TUNE(T_RELAX, 1);
   for (int colour = 0; colour < level->lines.colour_count; colour++)
     LAUNCH(device, solve_lines, &launch, for_routes(firsts[colour], firsts[colour + 1], &launch), level->factors,
            level->routes, level->stops, level->right_side, level->forward, level->solution);
 }
 
-/* A sawtooth cycle: with no smoothing on the way down, no residual has to be formed. */
+/* A sawtooth cycle: with no smoothing on the way down, no residual has to be formed. The
+ * coarse levels are cheap, so they get a second sweep. */
 void multigrid_cycle(const Multigrid *multigrid) {
   Device *device = multigrid->solver->device;
   Launch launch = multigrid->solver->launch;
@@ -55,7 +54,7 @@ void multigrid_cycle(const Multigrid *multigrid) {
     const Level *level = finest + k;
     if (level < coarsest)
       LAUNCH(device, prolong, &launch, for_cells(level, &launch), level[1].solution, level->parents, level->solution);
-    for (int sweep = 0; sweep < (k ? TUNE(T_CSWEEPS, 1) : TUNE(T_SWEEPS, 1)); sweep++)
+    for (int sweep = 0; sweep < (k ? 2 : 1); sweep++)
       smooth(device, launch, level);
   }
 }

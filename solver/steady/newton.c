@@ -1,6 +1,4 @@
 #include "steady/newton.h"
-#include "steady/tune.h"
-#include "base/text.h"
 
 #include "grid/quality.h"
 #include "steady/convergence.h"
@@ -8,8 +6,21 @@
 #include "steady/prolongation.h"
 #include "stepping/advance.h"
 #include "stepping/initial.h"
+#include <stdio.h>
+#include <stdlib.h>
 
-enum { PATIENCE = 100 };
+/* A run has stalled after PATIENCE steps without a new low. */
+enum { PATIENCE = 60, HALVINGS = 2, SETBACKS_ALLOWED = 2 };
+
+/* A coarse grid only has to put the flow's features in place. */
+enum { LEAST_SEQUENCED_CELLS = 150, MOST_COARSE_STEPS = 60 };
+static const double coarse_tolerance = 1e-3;
+
+static const double linear_tolerance = 0.05;
+static const double cautious_cfl = 100, sequenced_cfl = 1e4, least_cfl = 0.1, largest_cfl = 1e8;
+
+/* In steps for each cell across the grid, so that a burst carries a wave a fixed share of the way. */
+static const double shortest_burst = 1, longest_burst = 16;
 
 struct Newton {
   Solver *solver;
@@ -17,21 +28,23 @@ struct Newton {
   int rung_count;
   Gmres gmres;
   bool is_cold;
-  double cfl;
+  double cfl, burst;
+  int setbacks;
   double lowest_norm;
   int steps_since_lowest;
-  double coarse_evaluations;
+  double other_evaluations;
 };
 
 double newton_cell_bytes(const Case *flow_case) {
   double level = (CELL_BLOCKS + 2 * STOP_BLOCKS) * MATRIX_BYTES + 4 * TUPLE_BYTES + sizeof(Sides) + 2 * sizeof(Stop);
-  double own = 4 * level / 3 + (2 * KRYLOV_DIMENSION + 3) * TUPLE_BYTES + VARIABLES * precision_bytes(flow_case->precision);
-  /* The coarser grids' solvers take a third more, for a while. */
-  return 4 * own / 3;
+  double vectors = (2 * KRYLOV_DIMENSION + 3) * TUPLE_BYTES + VARIABLES * precision_bytes(flow_case->precision);
+  /* Coarser levels add a third, and so, for a while, do the coarser grids' solvers. */
+  return (level * 4 / 3 + vectors) * 4 / 3;
 }
 
 static Error newton_on(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Newton *newton) {
-  *newton = (Newton){solver, rungs, rung_count, .is_cold = true, .cfl = TUNE(T_CFL0, 10), .lowest_norm = INFINITY};
+  *newton = (Newton){solver, rungs, rung_count, .is_cold = true, .cfl = cautious_cfl, .burst = shortest_burst,
+                     .lowest_norm = INFINITY};
   return gmres_create(pool, solver, rungs, rung_count, &newton->gmres);
 }
 
@@ -42,7 +55,6 @@ Error newton_create(Pool *pool, Solver *solver, bool is_near, Newton **newton) {
   TRY(ladder_build(pool, solver->mesh.grid, solver->mesh.partition, ladder));
   TRY(newton_on(pool, solver, ladder->rungs, ladder->count, *newton));
   (*newton)->is_cold = !is_near;
-  (*newton)->cfl = is_near ? TUNE(T_CFLW, 100) : (*newton)->cfl;
   return NULL;
 }
 
@@ -54,12 +66,12 @@ static Error iterate(Newton *newton, double tolerance, int most_steps, bool *con
     *converged = drop <= tolerance;
     if (*converged || newton->solver->now.step >= most_steps || newton_has_stalled(newton))
       return NULL;
-    TRY(newton_step(newton));
+    TRY(newton_step(newton, drop / tolerance));
   }
 }
 
 static bool can_sequence(const Newton *newton) {
-  if (newton->rung_count < 2 || (double)newton->rungs[1].grid.cell_count < TUNE(T_SEQ, 400))
+  if (newton->rung_count < 2 || newton->rungs[1].grid.cell_count < LEAST_SEQUENCED_CELLS)
     return false;
   const Grid *coarse = &newton->rungs[1].grid;
   for (int b = 0; b < coarse->block_count; b++)
@@ -80,15 +92,31 @@ static Error start_from_coarser(Newton *newton) {
   TRY(upload_state(&solver, initial_rows(&solver.mesh)));
   advance_begin(&solver);
   TRY(newton_on(&scratch, &solver, rung, newton->rung_count - 1, &coarse));
-  bool converged;
-  TRY(iterate(&coarse, fmax(TUNE(T_CTOL, 1e-3), flow_case.steady.tolerance), TUNE(T_CSTEPS, 60), &converged));
-  newton->coarse_evaluations =
+  TRY(iterate(&coarse, fmax(coarse_tolerance, flow_case.steady.tolerance), MOST_COARSE_STEPS, &(bool){false}));
+  newton->other_evaluations =
       newton_evaluations(&coarse) * (double)rung->grid.cell_count / (double)newton->rungs->grid.cell_count;
-  newton->cfl = fmin(coarse.cfl, TUNE(T_CFLS, 1000));
+  newton->cfl = fmin(coarse.cfl, sequenced_cfl);
   return prolong_state(&solver, newton->rungs, newton->solver);
 }
 
-static Launch launch_at_cfl(const Newton *newton) {
+/* Explicit steps need no linearisation, so they move a shock or form a bow wave safely. If one
+ * fails, the state stays the last good one. */
+static Error burst_of_explicit_steps(Newton *newton) {
+  Solver *solver = newton->solver;
+  Standing before = solver->now;
+  int last = before.step + (int)(newton->burst * sqrt((double)solver->mesh.grid->cell_count));
+  for (Batch batch = {0}; solver->now.step < last && !batch.diverged;)
+    TRY(advance(solver, INFINITY, last - solver->now.step, &batch));
+  newton->other_evaluations += (solver->now.step - before.step) * stages_per_step(solver->flow_case);
+  if (getenv("T_LOG")) printf("%7zu step %3d cfl %8.2g its %2d RELAX %d\n", solver->mesh.cell_count, before.step, 0., (solver->now.step - before.step) / 5, solver->now.step - before.step);
+  solver->now = before;
+  newton->burst = fmin(2 * newton->burst, longest_burst);
+  newton->setbacks = 0;
+  newton->cfl = fmax(newton->cfl, cautious_cfl);
+  return NULL;
+}
+
+static Launch scaled_launch(const Newton *newton) {
   const Survey *survey = &newton->solver->survey;
   Launch launch = newton->solver->launch;
   double density = survey->scale.mass, speed = survey->scale.x_momentum / density;
@@ -97,43 +125,55 @@ static Launch launch_at_cfl(const Newton *newton) {
   return launch;
 }
 
-static Error take_step(Newton *newton) {
+/* `left` is the share of the pseudo-time step's residual that remains after the step. */
+static double cfl_growth(double share, double linear_reduction, double left) {
+  if (!(left < 1))
+    return 0.2;
+  if (share < 1 || linear_reduction > 0.5)
+    return 0.6;
+  return linear_reduction > 0.2 ? 1 : left < 0.3 ? 4 : 2;
+}
+
+static Error take_newton_step(Newton *newton, double excess) {
   Solver *solver = newton->solver;
-  Launch launch = launch_at_cfl(newton);
+  Launch launch = scaled_launch(newton);
   LinearSolve solve;
-  TRY(gmres_solve(&newton->gmres, launch, TUNE(T_ETA, 0.05), &solve));
-  double share = 1, norms[2];
-  bool accepted = false;
-  for (int tries = 0; tries < 3 && isfinite(solve.reduction); tries++, share /= 2) {
-    TRY(gmres_try_step(&newton->gmres, launch, solve, share, norms));
-    accepted = norms[0] < TUNE(T_ACCEPT, 1) * solve.initial_norm;
-    if (accepted)
-      break;
+  TRY(gmres_solve(&newton->gmres, launch, fmax(linear_tolerance, fmin(0.5 / excess, 0.2)), &solve));
+  double share = 2, left = INFINITY;
+  for (int halving = 0; halving <= HALVINGS && !(left < 1) && isfinite(solve.reduction); halving++) {
+    share /= 2;
+    TRY(gmres_try_step(&newton->gmres, launch, solve, share, &left));
+    left /= solve.initial_norm;
   }
-  if (getenv("T_LOG"))
-    printf("%7zu step %3d cfl %8.2g its %2d red %.3f share %.2f unsteady %.3f steady %.3f norm %.2e %s t=%.3f\n", solver->mesh.cell_count, solver->now.step,
-           newton->cfl, solve.iterations, solve.reduction, share, norms[0] / solve.initial_norm, norms[1] / solve.initial_norm, solve.initial_norm, accepted ? "" : "REJECT", fmod(wall_seconds(),100));
-  if (accepted)
+  if (getenv("T_LOG")) printf("%7zu step %3d cfl %8.2g its %2d red %.3f share %.2f unsteady %.3f norm %.2e\n", solver->mesh.cell_count, solver->now.step, newton->cfl, solve.iterations, solve.reduction, share, left, solve.initial_norm);
+  if (left < 1)
     solver->current = (solver->current + 2) % 3;
-  double growth = !accepted ? 0.2 : share < 1 ? 0.7 : solve.reduction > 0.5 ? 0.5 : solve.reduction > 0.2 ? 1 : norms[0] < 0.3 * solve.initial_norm ? TUNE(T_GROW, 4) : TUNE(T_GROW2, 2);
-  newton->cfl = fmin(fmax(newton->cfl * growth, 0.1), TUNE(T_CFLMAX, 1e8));
+  bool fell_short = left > fmax(0.8, 1.5 * solve.reduction);
+  newton->setbacks = !(left < 1) ? SETBACKS_ALLOWED : fell_short ? newton->setbacks + 1 : 0;
+  newton->cfl = fmin(fmax(newton->cfl * cfl_growth(share, solve.reduction, left), least_cfl), largest_cfl);
   newton->steps_since_lowest++;
   if (solve.initial_norm < 0.9 * newton->lowest_norm)
     newton->lowest_norm = solve.initial_norm, newton->steps_since_lowest = 0;
   return NULL;
 }
 
-Error newton_step(Newton *newton) {
-  bool sequences = newton->is_cold && can_sequence(newton);
+Error newton_step(Newton *newton, double excess) {
+  if (newton->is_cold && can_sequence(newton)) {
+    TRY(start_from_coarser(newton));
+  } else if (newton->is_cold || newton->setbacks >= SETBACKS_ALLOWED) {
+    newton->burst = newton->is_cold ? longest_burst : newton->burst;
+    TRY(burst_of_explicit_steps(newton));
+  } else {
+    TRY(take_newton_step(newton, excess));
+  }
   newton->is_cold = false;
-  TRY(sequences ? start_from_coarser(newton) : take_step(newton));
   newton->solver->now.step++;
   return NULL;
 }
 
 bool newton_has_stalled(const Newton *newton) { return newton->steps_since_lowest > PATIENCE; }
 
-double newton_evaluations(const Newton *newton) { return newton->gmres.evaluations + newton->coarse_evaluations; }
+double newton_evaluations(const Newton *newton) { return newton->gmres.evaluations + newton->other_evaluations; }
 
 Error newton_solve(Solver *solver, bool *converged) {
   SCOPED Pool scratch = {0};

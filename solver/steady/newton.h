@@ -1,4 +1,6 @@
-/* The steady solver: Jacobian-free Newton-Krylov on the back end's own residual. */
+/* The steady solver: Jacobian-free Newton-Krylov on the back end's own residual, in pseudo-time
+ * steps that lengthen as it succeeds. It starts on coarser grids, and falls back on explicit steps
+ * while the flow is too far from its answer for Newton's method. */
 #pragma once
 
 #include "stepping/solver.h"
@@ -8,8 +10,9 @@ typedef struct Newton Newton;
 /* Unless the solver's state `is_near` the answer, the first step solves on coarser grids. */
 Error newton_create(Pool *pool, Solver *solver, bool is_near, Newton **newton);
 
-/* One iteration. Call it straight after `evaluate`. */
-Error newton_step(Newton *newton);
+/* One iteration. Call it straight after steady_assess, with how many times too large the residual
+ * still is. */
+Error newton_step(Newton *newton, double excess);
 
 bool newton_has_stalled(const Newton *newton);
 

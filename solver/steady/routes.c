@@ -1,9 +1,7 @@
 #include "steady/routes.h"
 
-#include <stdlib.h>
-
 /* A work-item goes through its line alone, so this bounds the time of a launch on a GPU. */
-#define LONGEST_ROUTE (getenv("T_ROUTE") ? atoi(getenv("T_ROUTE")) : 100000)
+enum { LONGEST_ROUTE = 128 };
 
 typedef struct {
   const Sides *neighbours;
@@ -45,7 +43,7 @@ static Visit line_start(const Network *network, Visit found) {
 
 static Route follow(const Network *network, Visit at, Stop *stops, int first) {
   Route route = {first, first, network->neighbours[at.cell].beyond[at.entry_side], network->none};
-  for (int longest = LONGEST_ROUTE; is_open(network, at) && route.end - first < longest; at = step_on(network, at)) {
+  for (; is_open(network, at) && route.end - first < LONGEST_ROUTE; at = step_on(network, at)) {
     const int *beyond = network->neighbours[at.cell].beyond;
     network->visited[at.cell][at.entry_side / 2] = true;
     stops[route.end++] = (Stop){at.cell, at.entry_side, {beyond[at.entry_side ^ 2], beyond[at.entry_side ^ 3]}};
@@ -95,8 +93,9 @@ Error routes_find(Pool *pool, const Sides *neighbours, int cell_count, Routes *r
   ALLOCATE(&scratch, found.stops, 2 * (size_t)cell_count);
   ALLOCATE(&scratch, found.routes, 2 * (size_t)cell_count);
   ALLOCATE(&scratch, colours, 2 * (size_t)cell_count);
-  for (int pass = 0; pass < 2; pass++)
-    for (int cell = 0, direction = getenv("T_JFIRST") ? 1 - pass : pass; cell < cell_count; cell++)
+  /* Walls usually lie along i, and smoothing across them first converges faster. */
+  for (int direction = ALONG_J; direction >= ALONG_I; direction--)
+    for (int cell = 0; cell < cell_count; cell++)
       while (!network.visited[cell][direction]) {
         Route route = follow(&network, line_start(&network, (Visit){cell, 2 * direction}), found.stops, used);
         int colour = colours[found.route_count] = colour_route(&network, route, found.stops);

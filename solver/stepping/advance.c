@@ -186,7 +186,7 @@ Error advance(Solver *solver, double stop_time, int steps, Batch *batch) {
     now->retakes += !batch->diverged;
   }
   launch->numbers.cfl = cfl;
-  if (!launch->scheme.local_steps && now->clock.time < launch->stop)
+  if (!launch->scheme.is_steady && now->clock.time < launch->stop)
     batch->diverged |= (double)(now->clock.time - start) < least_step_ticks * batch->readings.count;
   return NULL;
 }

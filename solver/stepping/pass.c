@@ -124,7 +124,7 @@ static void launch_staged(Solver *solver, Launch launch, Pass pass, StagedStep s
     break;
   case STAGED_TIME_STEP:
     LAUNCH(device, time_step, &launch, cells, on.cells, geometry, solver->sources, on.rates);
-    if (!launch.scheme.local_steps)
+    if (!launch.scheme.is_steady)
       LAUNCH(device, reduce_time_step, &launch, columns, on.rates, solver->clocks);
     break;
   case STAGED_ROW_FLUX:
@@ -151,7 +151,7 @@ static void launch_staged(Solver *solver, Launch launch, Pass pass, StagedStep s
 static bool step_is_needed(Model model, Pass pass, StagedStep step) {
   switch (step) {
   case STAGED_TIME_STEP:
-    return pass.kind == STAGE_FIRST || (model.scheme.local_steps && pass.kind != STAGE_STORE);
+    return pass.kind == STAGE_FIRST || (model.scheme.is_steady && pass.kind != STAGE_STORE);
   case STAGED_VISCOUS_FLUX:
     return is_viscous(model);
   case STAGED_RESIDUAL:

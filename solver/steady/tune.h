@@ -1,3 +1,0 @@
-#include <stdlib.h>
-#include <stdio.h>
-#define TUNE(name, value) (getenv(#name) ? atof(getenv(#name)) : (value))
