@@ -13,14 +13,14 @@ FUNCTION real square(real a) { return a * a; }
  * branches for special values that IEEE division takes. Roots need a positive argument. */
 FUNCTION real reciprocal(real a) {
   real estimate;
-  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
+  __asm__("rcp.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
   real error = fma(-a, estimate, 1.0);
   return fma(estimate, fma(error, error, error), estimate);
 }
 
 FUNCTION real scaled_inverse_root(real scale, real a) {
   real estimate;
-  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
+  __asm__("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
   real error = fma(-a * estimate, estimate, 1.0), scaled = scale * estimate;
   return fma(scaled * error, fma(error, 0.375, 0.5), scaled);
 }

@@ -5,7 +5,7 @@
 #include "clock.h"
 #include "fields.h"
 
-KERNEL(sum_residuals, GLOBAL const scalar *restrict parts, GLOBAL scalar *restrict sums) {
+KERNEL void sum_residuals(LAUNCHED, GLOBAL const scalar *restrict parts, GLOBAL scalar *restrict sums) {
   if (ITEM_I >= RESIDUAL_RECORD)
     return;
   parts += (size_t)ITEM_J * launch.part_count * RESIDUAL_RECORD + ITEM_I;
@@ -15,7 +15,7 @@ KERNEL(sum_residuals, GLOBAL const scalar *restrict parts, GLOBAL scalar *restri
   sums[ITEM_J * RESIDUAL_RECORD + ITEM_I] = sum;
 }
 
-KERNEL(sum_spans, GLOBAL const scalar *restrict records, GLOBAL const Span *restrict spans,
+KERNEL void sum_spans(LAUNCHED, GLOBAL const scalar *restrict records, GLOBAL const Span *restrict spans,
        GLOBAL const scalar *restrict arms, GLOBAL scalar *restrict sums) {
   if (ITEM_I >= launch.count)
     return;
@@ -35,7 +35,7 @@ KERNEL(sum_spans, GLOBAL const scalar *restrict records, GLOBAL const Span *rest
 }
 
 /* Copies the state of listed cells into this step's row. */
-KERNEL(sample_cells, GLOBAL const scalar *restrict state, GLOBAL const int *restrict cells,
+KERNEL void sample_cells(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const int *restrict cells,
        GLOBAL scalar *restrict samples) {
   if (ITEM_I >= launch.count)
     return;
@@ -46,7 +46,7 @@ KERNEL(sample_cells, GLOBAL const scalar *restrict state, GLOBAL const int *rest
 
 /* Adds the step that ended at launch.clock, and began launch.first clocks earlier, to the running
  * time averages of the primitives and theta. */
-KERNEL(average, GLOBAL const scalar *restrict state, GLOBAL const Clock *restrict clocks,
+KERNEL void average(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const Clock *restrict clocks,
        GLOBAL scalar *restrict means) {
   Clock end = clocks[launch.clock];
   int index = ITEM_I * LANES;

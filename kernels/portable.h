@@ -34,7 +34,8 @@ typedef long Ticks;
 #define GLOBAL global
 #define LOCAL local
 #define UNROLLED _Pragma("unroll")
-#define KERNEL(name, ...) kernel void name(Launch launch, __VA_ARGS__)
+#define KERNEL kernel
+#define LAUNCHED Launch launch
 #define ITEM_I ((int)get_global_id(0))
 #define ITEM_J ((int)get_global_id(1))
 #define ITEM_IN_GROUP ((int)get_local_id(0))
@@ -50,8 +51,8 @@ typedef int64_t Ticks;
 #define LOCAL
 #define UNROLLED _Pragma("GCC unroll 8")
 /* In C a kernel is the body of a loop over its work-items. */
-#define KERNEL(name, ...)                                                                          \
-  FUNCTION void name(int item_i, __attribute__((unused)) int item_j, Launch launch, __VA_ARGS__)
+#define KERNEL FUNCTION
+#define LAUNCHED int item_i, __attribute__((unused)) int item_j, Launch launch
 #define ITEM_I item_i
 #define ITEM_J item_j
 #define ITEM_IN_GROUP 0

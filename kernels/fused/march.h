@@ -106,7 +106,7 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
 
 /* A kernel for each kind, so that none holds registers for another's work. */
 #define FUSED_KERNEL(name, kind)                                                                   \
-  KERNEL(name, FUSED_BUFFERS, LOCAL scalar *restrict memory) {            \
+  KERNEL void name(LAUNCHED, FUSED_BUFFERS, LOCAL scalar *restrict memory) {            \
     LOCAL unsigned largest_rate;                                                                   \
     fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources, tiles, \
                 ghosts, conditions, surfaces, records, parts, clocks);                             \

@@ -3,7 +3,7 @@
 
 #include "ghosts.h"
 
-KERNEL(boundaries, GLOBAL scalar *state, GLOBAL const Ghost *ghosts,
+KERNEL void boundaries(LAUNCHED, GLOBAL scalar *state, GLOBAL const Ghost *ghosts,
        GLOBAL const scalar *conditions) {
   if (ITEM_I * LANES < launch.count)
     fill_ghosts(launch, state, ghosts, conditions, launch.first + ITEM_I * LANES);

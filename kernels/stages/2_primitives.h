@@ -3,7 +3,7 @@
 
 #include "fields.h"
 
-KERNEL(primitives, GLOBAL const scalar *restrict state, GLOBAL scalar *restrict cells) {
+KERNEL void primitives(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL scalar *restrict cells) {
   Model model = model_of(launch);
   int depth = ghost_depth(model.scheme), i = ITEM_I - depth;
   if (i >= launch.extent.ni + depth)

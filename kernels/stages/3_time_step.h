@@ -4,7 +4,7 @@
 #include "clock.h"
 #include "fields.h"
 
-KERNEL(time_step, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,
+KERNEL void time_step(LAUNCHED, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,
        GLOBAL const scalar *restrict sources, GLOBAL scalar *restrict rates) {
   if (ITEM_I >= launch.extent.ni)
     return;
@@ -15,7 +15,7 @@ KERNEL(time_step, GLOBAL const scalar *restrict cells, GLOBAL const scalar *rest
                             load_source(model, sources, cell, launch.plane));
 }
 
-KERNEL(reduce_time_step, GLOBAL const scalar *rates, GLOBAL Clock *clocks) {
+KERNEL void reduce_time_step(LAUNCHED, GLOBAL const scalar *rates, GLOBAL Clock *clocks) {
   if (ITEM_I >= launch.extent.ni)
     return;
   scalar largest = 0;

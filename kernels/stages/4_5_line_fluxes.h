@@ -67,7 +67,7 @@ FUNCTION void sweep_line(Launch launch, int direction, int line, GLOBAL const sc
 }
 
 #define LINE_KERNEL(name, direction, lines)                                                        \
-  KERNEL(name, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,        \
+  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,        \
          GLOBAL const int *restrict surfaces, GLOBAL scalar *restrict records,                     \
          GLOBAL scalar *restrict fluxes, LOCAL scalar *restrict scratch) {                         \
     if (ITEM_I < launch.extent.lines)                                                              \

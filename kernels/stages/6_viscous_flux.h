@@ -4,7 +4,7 @@
 
 #include "stages/4_5_line_fluxes.h"
 
-KERNEL(viscous_fluxes, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,
+KERNEL void viscous_fluxes(LAUNCHED, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,
        GLOBAL const int *restrict surfaces, GLOBAL scalar *restrict records,
        GLOBAL scalar *restrict fluxes) {
   Extent extent = launch.extent;

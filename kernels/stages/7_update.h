@@ -8,7 +8,7 @@ FUNCTION Conserved flux_difference(GLOBAL const scalar *low_face, int step, size
   return conserved_minus(load_conserved(low_face + step, plane), load_conserved(low_face, plane));
 }
 
-KERNEL(update, GLOBAL const scalar *restrict state, GLOBAL const scalar *start,
+KERNEL void update(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const scalar *start,
        GLOBAL scalar *restrict next, GLOBAL const scalar *restrict geometry,
        GLOBAL const scalar *restrict sources, GLOBAL const scalar *restrict rates,
        GLOBAL const scalar *restrict row_fluxes, GLOBAL const scalar *restrict column_fluxes,

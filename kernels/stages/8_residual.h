@@ -3,7 +3,7 @@
 
 #include "fields.h"
 
-KERNEL(residual, GLOBAL const scalar *restrict tendencies, GLOBAL const scalar *restrict geometry,
+KERNEL void residual(LAUNCHED, GLOBAL const scalar *restrict tendencies, GLOBAL const scalar *restrict geometry,
        GLOBAL scalar *restrict squares) {
   if (ITEM_I >= launch.extent.ni)
     return;
@@ -14,7 +14,7 @@ KERNEL(residual, GLOBAL const scalar *restrict tendencies, GLOBAL const scalar *
 }
 
 /* Each column fills one slot of the parts from launch.first on; slots past the last get zero. */
-KERNEL(reduce_residual, GLOBAL const scalar *restrict squares, GLOBAL scalar *restrict parts) {
+KERNEL void reduce_residual(LAUNCHED, GLOBAL const scalar *restrict squares, GLOBAL scalar *restrict parts) {
   if (ITEM_I >= launch.count)
     return;
   Conserved sum = {0, 0, 0, 0};

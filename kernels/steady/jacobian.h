@@ -137,7 +137,7 @@ FUNCTION Opening opening_at(Units units, Metrics metrics, int index, int side, F
 
 /* One work-item per cell of an extent, whose cells are numbered from launch.first. `boundaries` holds
  * each side's entry in the ghost table, or -1. */
-KERNEL(assemble, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict geometry,
+KERNEL void assemble(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict geometry,
        GLOBAL const scalar *restrict sources, GLOBAL const Sides *restrict neighbours,
        GLOBAL const Sides *restrict boundaries, GLOBAL const Ghost *restrict ghosts,
        GLOBAL const scalar *restrict conditions, GLOBAL Matrix *restrict matrix, GLOBAL Weights *restrict weights) {

@@ -10,7 +10,7 @@
 FUNCTION size_t entry_of(Launch launch, int vector, int cell) { return (size_t)vector * launch.count + cell; }
 
 /* What is left of the pseudo-time step's equation at `trial`, whose tendency is given. */
-KERNEL(weigh_residual, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *trial,
+KERNEL void weigh_residual(LAUNCHED, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *trial,
        GLOBAL const scalar *state, GLOBAL const int *restrict places, GLOBAL const Weights *restrict weights,
        GLOBAL Tuple *restrict vectors) {
   if (ITEM_I >= launch.count)
@@ -24,7 +24,7 @@ KERNEL(weigh_residual, GLOBAL const scalar *restrict tendency, GLOBAL const scal
 }
 
 /* The matrix's equations are integrals over cells. */
-KERNEL(integrate_residual, GLOBAL const Tuple *restrict vectors, GLOBAL const Weights *restrict weights,
+KERNEL void integrate_residual(LAUNCHED, GLOBAL const Tuple *restrict vectors, GLOBAL const Weights *restrict weights,
        GLOBAL Tuple *restrict right_side) {
   if (ITEM_I < launch.count)
     right_side[ITEM_I] = vectors[entry_of(launch, launch.row, ITEM_I)] * weights[ITEM_I].root_area;
@@ -32,7 +32,7 @@ KERNEL(integrate_residual, GLOBAL const Tuple *restrict vectors, GLOBAL const We
 
 /* Keeps the direction, moves the state launch.numbers.factor along it, and leaves the direction in
  * conserved variables. */
-KERNEL(perturb, GLOBAL const scalar *restrict state, GLOBAL Tuple *restrict direction,
+KERNEL void perturb(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL Tuple *restrict direction,
        GLOBAL const int *restrict places, GLOBAL Tuple *restrict directions, GLOBAL scalar *restrict trial) {
   if (ITEM_I >= launch.count)
     return;
@@ -48,7 +48,7 @@ KERNEL(perturb, GLOBAL const scalar *restrict state, GLOBAL Tuple *restrict dire
 
 /* The true Jacobian times that direction, from the two tendencies, into the next vector. The vector
  * that it came from is taken off: the two are nearly equal, and orthogonalising would lose digits. */
-KERNEL(differentiate, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *restrict trial_tendency,
+KERNEL void differentiate(LAUNCHED, GLOBAL const scalar *restrict tendency, GLOBAL const scalar *restrict trial_tendency,
        GLOBAL const Tuple *restrict direction, GLOBAL const int *restrict places,
        GLOBAL const Weights *restrict weights, GLOBAL Tuple *restrict vectors) {
   if (ITEM_I >= launch.count)
@@ -63,7 +63,7 @@ KERNEL(differentiate, GLOBAL const scalar *restrict tendency, GLOBAL const scala
 }
 
 /* One work-item per run of cells, and ITEM_J for each vector from launch.first on. */
-KERNEL(inner_products, GLOBAL const Tuple *restrict vectors, GLOBAL float *restrict sums) {
+KERNEL void inner_products(LAUNCHED, GLOBAL const Tuple *restrict vectors, GLOBAL float *restrict sums) {
   int first = ITEM_I * SUM_RUN, count = launch.count - first < SUM_RUN ? launch.count - first : SUM_RUN;
   if (count <= 0)
     return;
@@ -81,7 +81,7 @@ KERNEL(inner_products, GLOBAL const Tuple *restrict vectors, GLOBAL float *restr
 }
 
 /* The first launch.row + 1 vectors, times their coefficients, into the last of them. */
-KERNEL(combine, GLOBAL const float *restrict coefficients, GLOBAL Tuple *restrict vectors) {
+KERNEL void combine(LAUNCHED, GLOBAL const float *restrict coefficients, GLOBAL Tuple *restrict vectors) {
   if (ITEM_I >= launch.count)
     return;
   Tuple sum = zero_tuple();
@@ -93,7 +93,7 @@ KERNEL(combine, GLOBAL const float *restrict coefficients, GLOBAL Tuple *restric
 /* Moves the state launch.numbers.factor along a direction. The change is made in the primitives, and
  * each cell shortens its own so that density and pressure change by at most a half: a shock on the
  * move then holds back only the cells that it crosses. */
-KERNEL(newton_update, GLOBAL const scalar *restrict state, GLOBAL const Tuple *restrict directions,
+KERNEL void newton_update(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const Tuple *restrict directions,
        GLOBAL const int *restrict places, GLOBAL scalar *restrict trial) {
   if (ITEM_I >= launch.count)
     return;

@@ -5,7 +5,7 @@
 
 #include "steady/blocks.h"
 
-KERNEL(coarsen_matrix, GLOBAL const Matrix *restrict fine, GLOBAL const Sides *restrict neighbours,
+KERNEL void coarsen_matrix(LAUNCHED, GLOBAL const Matrix *restrict fine, GLOBAL const Sides *restrict neighbours,
        GLOBAL const int *restrict parents, GLOBAL const int *restrict first_children,
        GLOBAL const int *restrict children, GLOBAL Matrix *restrict coarse) {
   if (ITEM_I >= launch.count)
@@ -22,7 +22,7 @@ KERNEL(coarsen_matrix, GLOBAL const Matrix *restrict fine, GLOBAL const Sides *r
 }
 
 /* The block tridiagonal LU factors of each line, stored in the order in which the solve reads them. */
-KERNEL(factor_lines, GLOBAL const Matrix *restrict matrix, GLOBAL const Route *restrict routes,
+KERNEL void factor_lines(LAUNCHED, GLOBAL const Matrix *restrict matrix, GLOBAL const Route *restrict routes,
        GLOBAL const Stop *restrict stops, GLOBAL Matrix *restrict factors) {
   if (ITEM_I >= launch.count)
     return;
@@ -41,7 +41,7 @@ KERNEL(factor_lines, GLOBAL const Matrix *restrict matrix, GLOBAL const Route *r
   }
 }
 
-KERNEL(solve_lines, GLOBAL const Matrix *restrict factors, GLOBAL const Route *restrict routes,
+KERNEL void solve_lines(LAUNCHED, GLOBAL const Matrix *restrict factors, GLOBAL const Route *restrict routes,
        GLOBAL const Stop *restrict stops, GLOBAL const Tuple *restrict right_side,
        GLOBAL Tuple *restrict forward, GLOBAL Tuple *restrict solution) {
   if (ITEM_I >= launch.count)
@@ -66,7 +66,7 @@ KERNEL(solve_lines, GLOBAL const Matrix *restrict factors, GLOBAL const Route *r
   }
 }
 
-KERNEL(restrict_sum, GLOBAL const Tuple *restrict fine, GLOBAL const int *restrict first_children,
+KERNEL void restrict_sum(LAUNCHED, GLOBAL const Tuple *restrict fine, GLOBAL const int *restrict first_children,
        GLOBAL const int *restrict children, GLOBAL Tuple *restrict coarse) {
   if (ITEM_I >= launch.count)
     return;
@@ -76,7 +76,7 @@ KERNEL(restrict_sum, GLOBAL const Tuple *restrict fine, GLOBAL const int *restri
   coarse[ITEM_I] = sum;
 }
 
-KERNEL(prolong, GLOBAL const Tuple *restrict coarse, GLOBAL const int *restrict parents,
+KERNEL void prolong(LAUNCHED, GLOBAL const Tuple *restrict coarse, GLOBAL const int *restrict parents,
        GLOBAL Tuple *restrict fine) {
   if (ITEM_I < launch.count)
     fine[ITEM_I] = coarse[parents[ITEM_I]];

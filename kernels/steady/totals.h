@@ -4,7 +4,7 @@
 #include "fields.h"
 
 /* One work-item per row of an extent; rows are numbered from launch.first. */
-KERNEL(row_totals, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict geometry,
+KERNEL void row_totals(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict geometry,
        GLOBAL scalar *restrict totals) {
   if (ITEM_I >= launch.extent.nj)
     return;
@@ -18,7 +18,7 @@ KERNEL(row_totals, GLOBAL const scalar *restrict state, GLOBAL const scalar *res
 }
 
 /* Scales whole fields, from launch.first on, with ITEM_J counting them. */
-KERNEL(scale_fields, GLOBAL scalar *state) {
+KERNEL void scale_fields(LAUNCHED, GLOBAL scalar *state) {
   if (ITEM_I < launch.plane)
     state[(size_t)launch.plane * (launch.first + ITEM_J) + ITEM_I] *= launch.numbers.factor;
 }
