@@ -30,7 +30,9 @@ class Bench:
     options: tuple[str, ...] = ()
     count: int = 0
 
-    def attempt(self, case: str | Path, *options: object) -> tuple[subprocess.CompletedProcess[str], Path]:
+    def attempt(
+        self, case: str | Path, *options: object
+    ) -> tuple[subprocess.CompletedProcess[str], Path]:
         """`case` is the name of a shipped case, a path, or the text of a case."""
         self.count += 1
         output = self.folder / f"run_{self.count}"

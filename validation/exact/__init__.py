@@ -1,0 +1,1 @@
+"""Exact solutions and theories, computed independently of the solver."""

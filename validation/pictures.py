@@ -1,0 +1,67 @@
+"""Panels, which a check describes, and which are drawn only if there is a report."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib
+import numpy as np
+from bowshock import Snapshot, draw_field
+from bowshock.plots.style import STYLE, finish_curves, label_of
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+from PIL import Image
+
+Panel = Callable[[Axes], object]
+WIDTH, ROW_HEIGHT, DPI = 9.0, 3.0, 100
+PALETTE_SIZE = 128  # a third of the bytes of full colour
+THEORY, POINTS, MARKED = "k--", "ko", "o-"
+
+
+class Curve(NamedTuple):
+    label: str
+    x: ArrayLike
+    y: ArrayLike
+    style: str = "-"
+
+
+def field(snapshot: Snapshot, name: str, title: str = "", **options: Any) -> Panel:
+    def draw(ax: Axes) -> None:
+        draw_field(ax, snapshot, name, **options)
+        ax.set_title(title)
+
+    return draw
+
+
+def curves(x_name: str, y_name: str, *lines: Curve, **axes_settings: Any) -> Panel:
+    def draw(ax: Axes) -> None:
+        for line in lines:
+            ax.plot(line.x, line.y, line.style, label=line.label, markersize=3.5, linewidth=1.1)
+        ax.set(**axes_settings)
+        finish_curves(ax, label_of(x_name), label_of(y_name))
+
+    return draw
+
+
+def bars(y_name: str, values: dict[str, float]) -> Panel:
+    def draw(ax: Axes) -> None:
+        ax.bar(list(values), list(values.values()), log=True)
+        ax.tick_params(axis="x", labelrotation=90, labelsize=7)
+        finish_curves(ax, "", y_name)
+
+    return draw
+
+
+def save_picture(rows: Sequence[Sequence[Panel]], path: Path) -> None:
+    with matplotlib.rc_context(STYLE):
+        figure = Figure((WIDTH, ROW_HEIGHT * len(rows)), DPI, layout="constrained")
+        canvas: Any = FigureCanvasAgg(figure)
+        for strip, row in zip(figure.subfigures(len(rows), squeeze=False).flat, rows, strict=True):
+            for ax, panel in zip(strip.subplots(1, len(row), squeeze=False).flat, row, strict=True):
+                panel(ax)
+        canvas.draw()  # equal-aspect axes settle only on a second layout
+        canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image.quantize(PALETTE_SIZE, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)

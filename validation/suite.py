@@ -1,0 +1,85 @@
+"""The list of checks, and the running of one."""
+
+import inspect
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .checks import (
+    accuracy,
+    bodies,
+    interaction,
+    precision,
+    shock_tubes,
+    steady_solver,
+    supersonic,
+    unsteady,
+    viscous,
+)
+from .measures import Measure, Measures, failed
+from .pictures import Panel
+from .trial import Trial
+
+Check = Callable[[Trial], Measures]
+
+IN_ORDER: list[Check] = [
+    interaction.shock_boundary_layer,
+    interaction.shock_boundary_layer_reference,
+    accuracy.manufactured_solution,
+    accuracy.isentropic_vortex,
+    accuracy.density_wave,
+    viscous.couette,
+    viscous.flat_plate,
+    viscous.cavity,
+    bodies.naca0012_laminar,
+    bodies.naca0012_transonic,
+    bodies.cylinder_re40,
+    bodies.cylinder_re100,
+    supersonic.wedge,
+    supersonic.nozzle,
+    supersonic.cylinder_mach8,
+    supersonic.cylinder_mach8_viscous,
+    shock_tubes.sod,
+    shock_tubes.toro,
+    shock_tubes.leblanc,
+    shock_tubes.shu_osher,
+    shock_tubes.quirk,
+    unsteady.sedov,
+    unsteady.forward_step,
+    unsteady.double_mach,
+    unsteady.four_quadrants,
+    unsteady.kelvin_helmholtz,
+    viscous.viscous_shock_tube,
+    steady_solver.implicit_equals_explicit,
+    steady_solver.seeded_variations,
+    steady_solver.staged_pipeline,
+    precision.single_precision,
+]
+CHECKS = {check.__name__: check for check in IN_ORDER}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    title: str
+    text: str
+    measures: list[Measure]
+    picture: list[tuple[Panel, ...]]
+    seconds: float
+
+    @property
+    def passed(self) -> bool:
+        return all(measure.verdict != "FAIL" for measure in self.measures)
+
+
+def run_check(name: str, trial: Trial) -> Outcome:
+    """A run that fails, or an answer too wrong to measure, fails this check and no other."""
+    measures, start = [], time.monotonic()
+    trial.picture = []
+    try:
+        for measure in CHECKS[name](trial):
+            measures.append(measure)
+    except (RuntimeError, LookupError, ValueError) as error:
+        measures.append(failed(type(error).__name__, str(error)))
+    title, text = (inspect.getdoc(CHECKS[name]) or "").split("\n\n", 1)
+    return Outcome(name, title, text, measures, trial.picture, time.monotonic() - start)
