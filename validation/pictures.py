@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import matplotlib
 import numpy as np
 from bowshock import Snapshot, draw_field
-from bowshock.plots.style import STYLE, finish_curves, label_of
+from bowshock.plots.style import LABELS, STYLE, finish_curves
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -16,7 +16,7 @@ from PIL import Image
 
 Panel = Callable[[Axes], object]
 WIDTH, ROW_HEIGHT, DPI = 9.0, 3.0, 100
-PALETTE_SIZE = 128  # a third of the bytes of full colour
+PALETTE_SIZE = 256  # a third of the bytes of full colour
 THEORY, POINTS, MARKED = "k--", "ko", "o-"
 
 
@@ -40,7 +40,7 @@ def curves(x_name: str, y_name: str, *lines: Curve, **axes_settings: Any) -> Pan
         for line in lines:
             ax.plot(line.x, line.y, line.style, label=line.label, markersize=3.5, linewidth=1.1)
         ax.set(**axes_settings)
-        finish_curves(ax, label_of(x_name), label_of(y_name))
+        finish_curves(ax, LABELS.get(x_name, x_name), LABELS.get(y_name, y_name))
 
     return draw
 
@@ -59,7 +59,8 @@ def save_picture(rows: Sequence[Sequence[Panel]], path: Path) -> None:
         figure = Figure((WIDTH, ROW_HEIGHT * len(rows)), DPI, layout="constrained")
         canvas: Any = FigureCanvasAgg(figure)
         for strip, row in zip(figure.subfigures(len(rows), squeeze=False).flat, rows, strict=True):
-            for ax, panel in zip(strip.subplots(1, len(row), squeeze=False).flat, row, strict=True):
+            axes = strip.subplots(1, len(row), squeeze=False, gridspec_kw={"wspace": 0.08})
+            for ax, panel in zip(axes.flat, row, strict=True):
                 panel(ax)
         canvas.draw()  # equal-aspect axes settle only on a second layout
         canvas.draw()

@@ -120,9 +120,9 @@ def _race(muscl: Run, weno_runs: list[Run]) -> Measures:
 def isentropic_vortex(trial: Trial) -> Measures:
     """Isentropic vortex
 
-    `isentropic_vortex.cfg`: the L1 error in cell-averaged density after one crossing, at the default
-    time step. WENO5 reconstructs along grid lines and takes one flux a face, so on a nonlinear flow
-    its formal order is 2; the orders here are as measured. It must reach the error of MUSCL's
+    `isentropic_vortex.cfg`: the L1 error in cell-averaged density after one crossing, at the
+    default time step. WENO5 works along grid lines and takes one flux a face, so on a nonlinear
+    flow its formal order is 2; the orders here are as measured. It must reach the error of MUSCL's
     finest run in less time.
     """
     sizes = {

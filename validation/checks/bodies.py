@@ -63,20 +63,27 @@ def naca0012_transonic(trial: Trial) -> Measures:
     trial.show(field(run.snapshot(), "mach", contours=16), _wall_pressure(run))
 
 
+def _wake_length(run: Run) -> float:
+    return float(front(run.snapshot(), "u", 0, (1, 0), (5, 0))[0] - 0.5)
+
+
 def cylinder_re40(trial: Trial) -> Measures:
     """Cylinder at Re 40
 
     `cylinder_re40.cfg`, at Mach 0.1, against the incompressible values of Gautier et al. (2013)†.
     """
     run = trial.shipped("cylinder_re40")
-    cylinder, snapshot = run.summary["surfaces"]["cylinder"], run.snapshot()
+    cylinder = run.summary["surfaces"]["cylinder"]
     yield within_percent("drag", cylinder["cd"], 1.49, 2)
     angle = degrees(acos(-2 * cylinder["separation"][0]))
     yield near("separation, degrees from the nose", angle, 126.4, 1)
-    wake = front(snapshot, "u", 0, (1, 0), (5, 0))[0] - 0.5
-    yield within_percent("wake length in diameters", wake, 2.236, 3)
     yield eight_orders(run)
-    trial.show(field(snapshot, "u", "The line is u = 0", contours=[0]))
+    yield noted(f"wake length in diameters, {nodes_of(run)}", _wake_length(run), "2.236")
+    fine = trial.shipped("cylinder_re40", "--refine", 2)
+    yield within_percent(
+        f"wake length in diameters, {nodes_of(fine)}", _wake_length(fine), 2.236, 3
+    )
+    trial.show(field(fine.snapshot(), "u", "The line is u = 0", contours=[0]))
 
 
 def cylinder_re100(trial: Trial) -> Measures:

@@ -27,7 +27,8 @@ grid = {{ type = "rectangle"; nodes = [181, 65]; first_cell = {{ jmin = 2e-4; }}
          x = [{INLET}, {INLET + 400 * THICKNESS}]; y = [0.0, {115 * THICKNESS}]; }};
 boundaries = (
   {{ side = ["imin", "jmax"]; type = "inflow"; profile = "inlet.csv"; }},
-  {{ side = "jmax"; type = "oblique_shock"; angle = 32.58; where = "x > {INLET + 40 * THICKNESS}"; }},
+  {{ side = "jmax"; type = "oblique_shock"; angle = 32.58;
+    where = "x > {INLET + 40 * THICKNESS}"; }},
   {{ side = "imax"; type = "outflow"; }},
   {{ side = "jmin"; type = "wall"; name = "plate"; }}
 );

@@ -10,14 +10,14 @@ from ..runner import CASES
 from ..trial import Trial
 from .steady_solver import STAGED_CASE, STAGED_STEPS
 
-# The benchmark has no answer to compare, and a million cells.
-BENCHMARK_SIZE = ("--refine", 0.125)
+# As shipped, the benchmark has a million cells and writes no snapshot.
+BENCHMARK_OPTIONS = ("--refine", 0.125, "--set", 'output.fields=["density", "u", "v", "pressure"]')
 
 
 def _run(trial: Trial, case: str, *options: str) -> Run:
     if case == STAGED_CASE:
         return trial.unconverged(case, STAGED_STEPS, *options)
-    return trial.shipped(case, *(BENCHMARK_SIZE if case == "benchmark" else ()), *options)
+    return trial.shipped(case, *(BENCHMARK_OPTIONS if case == "benchmark" else ()), *options)
 
 
 def _difference(single: Run, double: Run) -> float:

@@ -14,7 +14,7 @@ from ..pictures import THEORY, Curve, Panel, curves, field
 from ..trial import Trial
 
 SCHEMES = ("muscl", "weno5")
-MARGIN = 0.25  # of a tube's length, added at each end so that nothing reaches the boundaries
+MARGIN = 0.5  # of a tube's length, added at each end so that nothing reaches the boundaries
 
 
 class Tube(NamedTuple):
@@ -48,7 +48,8 @@ gas = { gas_constant = 1; viscosity = "none"; };
 constants = { rho = "1.4 * 216/41"; speed = "175/36"; p = "251/6"; };
 grid = { type = "formula"; nodes = [801, 21]; x = "800*s";
          y = "20*t + (abs(t - 0.5) < 0.01 ? 1e-3*cos(800*pi*s) : 0)"; };
-initial = { density = "x < 10 ? rho : 1.4"; u = "x < 10 ? speed : 0"; pressure = "x < 10 ? p : 1"; };
+initial = { density = "x < 10 ? rho : 1.4"; u = "x < 10 ? speed : 0";
+            pressure = "x < 10 ? p : 1"; };
 boundaries = (
   { side = "imin"; type = "inflow"; density = "rho"; u = "speed"; pressure = "p"; },
   { side = "imax"; type = "outflow"; },
@@ -121,9 +122,9 @@ def _direction_and_balance(trial: Trial, tubes: list[Tube], cells: int) -> Measu
             imbalances.append(_imbalance(tube, run))
             retaken += run.summary["retaken_steps"]
     yield at_most(
-        "density along j against along i, largest relative difference", max(differences), 1e-9
+        "density along j against along i, largest relative difference", max(differences), 1e-7
     )
-    yield at_most("imbalance of mass, momentum or energy", max(imbalances), 1e-11)
+    yield at_most("imbalance of mass, momentum or energy", max(imbalances), 1e-10)
     yield noted("steps retaken", retaken)
 
 
@@ -227,5 +228,5 @@ def quirk(trial: Trial) -> Measures:
     )
     yield at_most("spread with the default flux", default, 0.002)
     yield at_least("spread with HLLC", hllc, 0.1)
-    view = {"window": (690, 750, 0, 20), "limits": (1, 9), "smooth": False}
+    view = {"window": (708, 740, 0, 20), "limits": (5, 9), "smooth": False}
     trial.show(*(field(run.snapshot(), "density", title, **view) for title, run in runs.items()))

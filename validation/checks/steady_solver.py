@@ -20,7 +20,8 @@ EXPLICIT: dict[str, object] = {
 
 def _residual(run: Run, label: str = "", style: str = "-") -> Curve:
     residual = run.history["residual_energy"]
-    return Curve(label, run.history["step"] + 1, residual / residual.max(), style)
+    peak = residual.argmax()  # a start from the free stream has no energy residual
+    return Curve(label, run.history["step"][peak:] + 1, residual[peak:] / residual[peak], style)
 
 
 def _residuals(title: str, *lines: Curve, xscale: str = "linear") -> Panel:
