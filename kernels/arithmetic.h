@@ -3,9 +3,16 @@
 
 #include "portable.h"
 
+
+#if defined(NVIDIA) && defined(SINGLE_PRECISION)
+FUNCTION real minimum(real a, real b) { return fmin(a, b); }
+FUNCTION real maximum(real a, real b) { return fmax(a, b); }
+#else
 /* fmin and fmax also handle NaN, which costs a fifth of the run time on PoCL. */
 FUNCTION real minimum(real a, real b) { return a < b ? a : b; }
 FUNCTION real maximum(real a, real b) { return a > b ? a : b; }
+#endif
+
 FUNCTION real square(real a) { return a * a; }
 
 #if defined(NVIDIA) && !defined(SINGLE_PRECISION)
@@ -18,19 +25,40 @@ FUNCTION real reciprocal(real a) {
   return fma(estimate, fma(error, error, error), estimate);
 }
 
-FUNCTION real scaled_inverse_root(real scale, real a) {
+FUNCTION real root(real a) {
   real estimate;
   __asm__("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
-  real error = fma(-a * estimate, estimate, 1.0), scaled = scale * estimate;
-  return fma(scaled * error, fma(error, 0.375, 0.5), scaled);
+  real rough = a * estimate, error = fma(-rough, estimate, 1.0);
+  return fma(rough * error, fma(error, 0.375, 0.5), rough);
 }
 
 FUNCTION real quotient(real a, real b) { return a * reciprocal(b); }
-FUNCTION real root(real a) { return scaled_inverse_root(a, a); }
-FUNCTION real root_of_quotient(real a, real b) { return scaled_inverse_root(a, a * b); }
+#elif defined(NVIDIA)
+/* The hardware's own, to about an ulp. The compiler's add a path for denormal numbers. */
+FUNCTION real reciprocal(real a) {
+  __asm__("rcp.approx.ftz.f32 %0, %0;" : "+f"(a));
+  return a;
+}
+
+FUNCTION real root(real a) {
+  __asm__("sqrt.approx.ftz.f32 %0, %0;" : "+f"(a));
+  return a;
+}
+
+FUNCTION real quotient(real a, real b) { return a * reciprocal(b); }
 #else
 FUNCTION real reciprocal(real a) { return 1 / a; }
 FUNCTION real quotient(real a, real b) { return a / b; }
 FUNCTION real root(real a) { return sqrt(a); }
-FUNCTION real root_of_quotient(real a, real b) { return sqrt(a / b); }
 #endif
+
+/* Starts a cache line on its way from memory. OpenCL's own prefetch does nothing on these devices. */
+FUNCTION void fetch_early(GLOBAL const void *at) {
+#if defined(NVIDIA)
+  __asm__ volatile("prefetch.global.L1 [%0];" : : "l"(at));
+#elif LANES > 1
+  __builtin_prefetch((const void *)(size_t)at, 0, 2);
+#else
+  (void)at;
+#endif
+}

@@ -79,18 +79,20 @@ FUNCTION Vector load_centre(Metrics metrics, int index) {
 
 FUNCTION Quad load_quad(Metrics metrics, int cell) {
   int above = cell + metrics.extent.pitch;
-  return (Quad){vector_minus(load_node(metrics, above + 1), load_node(metrics, cell)),
-                vector_minus(load_node(metrics, above), load_node(metrics, cell + 1))};
+  return quad_between(load_node(metrics, cell), load_node(metrics, cell + 1), load_node(metrics, above), load_node(metrics, above + 1));
+}
+
+FUNCTION scalar face_turn(Extent extent, int direction) {
+  return (scalar)(direction == ALONG_I ? extent.handedness : -extent.handedness);
 }
 
 /* The face on the low side of `cell`. */
 FUNCTION Face load_face(Metrics metrics, int cell, int direction) {
   int through = step_along(metrics.extent, direction);
   int along = step_along(metrics.extent, 1 - direction);
-  scalar handedness = (scalar)metrics.extent.handedness;
   return face_between(load_node(metrics, cell), load_node(metrics, cell + along),
                       load_centre(metrics, cell - through), load_centre(metrics, cell),
-                      direction == ALONG_I ? handedness : -handedness);
+                      face_turn(metrics.extent, direction));
 }
 
 FUNCTION Vector load_line_direction(Metrics metrics, int cell, int direction) {

@@ -60,8 +60,14 @@ enum { RESIDUAL_SLOTS = 8, RESIDUAL_RECORD = RESIDUAL_SLOTS * VARIABLES };
 
 /* The values that the fused kernel keeps in local memory for each column: a ring of rows, an edge
  * state and a flux. The count is odd, so that neighbouring columns fall in different banks. */
-#define STRIP_RING_ROWS(depth) ((depth) + 2)
-#define STRIP_SLOTS(depth) (STRIP_RING_ROWS(depth) * CELL_FIELDS + 2 * VARIABLES + 1)
+enum { RING_FIELDS = CELL_FIELDS + GEOMETRY_FIELDS };
+#define STRIP_RING_ROWS(depth) (2 * (depth)-1)
+#define STRIP_SLOTS(depth) (STRIP_RING_ROWS(depth) * RING_FIELDS + 2 * VARIABLES + 1)
+
+/* Lanes outside a tile read this many columns past each end of the strip, and may read this many
+ * values past the end of a field or a table. */
+#define STRIP_MARGIN_COLUMNS(lanes) ((lanes) > 1 ? (lanes) : 2)
+enum { WIDEST_GROUP = 256, OVERRUN = WIDEST_GROUP + 16 };
 
 /* A line kernel's slice of local memory holds the primitives of a chunk of cells and its margins,
  * and each cell's two edge states. */

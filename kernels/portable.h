@@ -102,6 +102,12 @@ typedef union {
   scalar lane[LANES];
 } Lanes;
 
+FUNCTION real lane_numbers(void) {
+  Lanes numbers;
+  FOR_EACH_LANE(lane) { numbers.lane[lane] = (scalar)lane; }
+  return numbers.all;
+}
+
 FUNCTION real load(GLOBAL const scalar *at) { return *(GLOBAL const unaligned_real *)at; }
 FUNCTION void store(GLOBAL scalar *at, real value) { *(GLOBAL unaligned_real *)at = value; }
 FUNCTION real load_local(LOCAL const scalar *at) { return *(LOCAL const unaligned_real *)at; }

@@ -19,21 +19,19 @@ typedef struct {
 } Tally;
 
 FUNCTION mask owned_lanes(Strip strip, int column) {
-  Lanes columns;
-  FOR_EACH_LANE(lane) { columns.lane[lane] = (scalar)lane; }
-  return LANES == 1 ? (mask)1
-                    : columns.all >= (scalar)-column &&
-                          columns.all < (scalar)(strip.tile.width - column);
+  if (LANES == 1)
+    return (mask)(column >= 0 && column < strip.tile.width);
+  return lane_numbers() >= (scalar)-column && lane_numbers() < (scalar)(strip.tile.width - column);
 }
 
 FUNCTION void store_owned(Strip strip, int column, GLOBAL scalar *at, Conserved value) {
   size_t plane = strip.metrics.plane;
-  if (LANES == 1 || (column >= 0 && column + LANES <= strip.tile.width)) {
+  if (column >= 0 && column + LANES <= strip.tile.width) {
     store_conserved(at, plane, value);
     return;
   }
   Lanes parts[VARIABLES] = {{value.mass}, {value.x_momentum}, {value.y_momentum}, {value.energy}};
-  for (int lane = max(-column, 0); lane < min(strip.tile.width - column, LANES); lane++)
+  for (int lane = max(-column, 0); LANES > 1 && lane < min(strip.tile.width - column, LANES); lane++)
     UNROLLED
     for (int k = 0; k < VARIABLES; k++)
       at[k * plane + lane] = parts[k].lane[lane];
@@ -47,13 +45,13 @@ FUNCTION void report_bad_cells(Stage stage, int first_cell, mask bad) {
   }
 }
 
-FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column, int row,
+FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
                             Conserved outflow, Tally *tally) {
   Model model = strip.model;
   size_t plane = strip.metrics.plane;
-  int cell = strip_index(strip, column, row);
+  int cell = strip_index(strip, column, 0);
   mask owned = owned_lanes(strip, column);
-  Quad quad = load_quad(strip.metrics, cell);
+  Quad quad = get_quad(strip, column);
   Source source = load_source(model, stage.sources, cell, plane);
   Conserved value = load_conserved(stage.state + cell, plane);
   Conserved change = tendency(model, outflow, quad, value, source);

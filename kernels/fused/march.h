@@ -8,64 +8,108 @@
 #include "fused/advance.h"
 #include "ghosts.h"
 
-/* What a packet of columns carries from one row to the next. */
+/* What a packet of columns carries from one loop over the row to the next. On a CPU short loops let
+ * several packets' divisions overlap; on a GPU these are registers, and the loops cost nothing. */
 typedef struct {
-  Primitive top_edge;  /* of the row */
-  Primitive left_edge; /* of the row */
-  Conserved top_flux;
-  Conserved outflow; /* through the row's j-faces */
+  Primitive left_edge, top_edge;
+  Edges above;
+  Conserved bottom_flux, outflow;
 } Carry;
 
+/* Fields smaller than this stay in a CPU's cache from one stage to the next. */
+enum { CACHED_FIELD_BYTES = 1 << 20 };
+
+/* One of the twelve fields that the next row will read, at the strip's row and column 0. */
+FUNCTION GLOBAL const scalar *coming_field(Strip strip, Stage stage, int field) {
+  int ahead = (field < 2 * VARIABLES ? DEPTH + 1 : 1) * strip.tile.extent.pitch;
+  GLOBAL const scalar *fields = field < VARIABLES ? stage.state : field < 2 * VARIABLES ? strip.metrics.geometry : stage.start;
+  return fields + field % VARIABLES * strip.metrics.plane + ahead;
+}
+
+/* Asks for them early, so that no phase waits on main memory. On a GPU, sixteen work-items share
+ * out the fields of their sixteen columns; `share` is this one's. */
+FUNCTION void fetch_next_row(Strip strip, Stage stage, GLOBAL const scalar *share, int column) {
+  if (LANES == 1) {
+    fetch_early(share + strip_index(strip, 0, 0));
+    return;
+  }
+  if (strip.metrics.plane * sizeof(scalar) < CACHED_FIELD_BYTES)
+    return;
+  UNROLLED
+  for (int field = 0; field < (stage_records(stage.kind) ? 2 : 3) * VARIABLES; field++)
+    fetch_early(coming_field(strip, stage, field) + strip_index(strip, column, 0));
+}
+
+/* Row -1 only finds the flux into the tile from below. */
 FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Tally *tally) {
-  int width = strip.tile.width;
-  Carry carry[PACKETS];
-  for (int row = -2 * DEPTH; row < height; row++) {
-    FOR_EACH_PACKET(-DEPTH, width + DEPTH - 1) {
-      GLOBAL const scalar *state = stage.state + strip_index(strip, column, row + DEPTH);
-      put_cell(strip, column, row + DEPTH,
-               to_cell(strip.model, load_conserved(state, strip.metrics.plane)));
+  int width = strip.tile.width, sharer = ITEM_IN_GROUP % 16;
+  GLOBAL const scalar *share =
+      coming_field(strip, stage, sharer % ((stage_records(stage.kind) ? 2 : 3) * VARIABLES)) + ITEM_IN_GROUP - sharer;
+  Carry carries[PACKETS];
+  FOR_EACH_PACKET(width + DEPTH - 1) {
+    fetch_next_row(strip, stage, share, column);
+    UNROLLED
+    for (int rise = 2 - DEPTH; rise <= DEPTH; rise++)
+      read_cell(strip, stage.state, column, rise);
+    carries[packet].top_edge = strip_edges(strip, column, ALONG_J).high;
+    carries[packet].bottom_flux = (Conserved){0, 0, 0, 0};
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  for (strip = risen(strip); strip.row < height; strip = risen(strip)) {
+    /* Until the next barrier, only its own column reads the new row. */
+    FOR_EACH_PACKET(width + DEPTH - 1) { read_cell(strip, stage.state, column, DEPTH); }
+    FOR_EACH_PACKET(width - 1) { carries[packet].above = strip_edges(strip, column, ALONG_J); }
+    FOR_EACH_PACKET(width - 1) {
+      Carry *carry = &carries[packet];
+      fetch_next_row(strip, stage, share, column);
+      Conserved flux = strip_flux(strip, column, ALONG_J, carry->top_edge, carry->above.low);
+      carry->outflow = conserved_minus(flux, carry->bottom_flux);
+      carry->bottom_flux = flux, carry->top_edge = carry->above.high;
     }
-    /* No barrier yet: the new row is read only by the column that wrote it. */
-    if (row >= -2)
-      FOR_EACH_PACKET(0, width - 1) {
-        Carry *mine = &carry[packet];
-        Edges above = strip_edges(strip, column, row + 1, ALONG_J);
-        if (row >= -1) {
-          Conserved flux = strip_flux(strip, column, row + 1, ALONG_J, mine->top_edge, above.low);
-          if (row >= 0)
-            mine->outflow = conserved_minus(flux, mine->top_flux);
-          mine->top_flux = flux;
-        }
-        mine->top_edge = above.high;
-      }
-    if (row >= 0)
-      FOR_EACH_PACKET(0, width) {
-        Primitive left = load_local_primitive(strip.edges + (column - 1) * COLUMN_STEP, SLOT_STEP);
-        put_flux(strip, column,
-                 strip_flux(strip, column, row, ALONG_I, left, carry[packet].left_edge));
-      }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (row >= 0)
-      FOR_EACH_PACKET(0, width - 1) {
+    if (strip.row >= 0)
+      FOR_EACH_PACKET(width - 1) {
         Conserved sideways = conserved_minus(get_flux(strip, column + 1), get_flux(strip, column));
-        advance_cells(launch, strip, stage, column, row,
-                      conserved_plus(carry[packet].outflow, 1, sideways), tally);
+        advance_cells(launch, strip, stage, column, conserved_plus(carries[packet].outflow, 1, sideways), tally);
       }
-    if (row >= -1 && row + 1 < height)
-      FOR_EACH_PACKET(-1, width) {
-        Edges edges = strip_edges(strip, column, row + 1, ALONG_I);
-        carry[packet].left_edge = edges.low;
+
+    bool goes_on = strip.row + 1 < height;
+    if (goes_on)
+      FOR_EACH_PACKET(width) {
+        Edges edges = strip_edges(strip, column, ALONG_I);
+        carries[packet].left_edge = edges.low;
         store_local_primitive(strip.edges + column * COLUMN_STEP, SLOT_STEP, edges.high);
       }
     barrier(CLK_LOCAL_MEM_FENCE);
+    if (goes_on)
+      FOR_EACH_PACKET(width) {
+        Primitive left = load_local_primitive(strip.edges + (column - 1) * COLUMN_STEP, SLOT_STEP);
+        put_flux(strip, column, strip_flux(strip, column, ALONG_I, left, carries[packet].left_edge));
+      }
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
+}
+
+/* On a small grid a GPU's time is one chain of waits, and these tables would each add a link. */
+FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghosts, GLOBAL const scalar *conditions) {
+  Tile tile = strip.tile;
+  int ghost = tile.first_ghost + ITEM_IN_GROUP, column = tile.i + ITEM_IN_GROUP;
+  FaceSite row_end = {tile.extent, ALONG_I, column, tile.j}, along_row = {tile.extent, ALONG_J, column, tile.j};
+  fetch_early(strip.perimeter.surfaces + perimeter_face(row_end, ITEM_IN_GROUP));
+  fetch_early(strip.perimeter.surfaces + perimeter_face(along_row, column));
+  if (ghost >= tile.end_ghost)
+    return;
+  fetch_early(ghosts + ghost);
+  UNROLLED
+  for (int field = 0; field < CONDITION_FIELDS; field++)
+    fetch_early(conditions + (size_t)field * launch.ghost_count + ghost);
 }
 
 #define FUSED_BUFFERS                                                                              \
   GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict start, GLOBAL scalar *next,   \
       GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources,               \
       GLOBAL const Tile *restrict tiles, GLOBAL const Ghost *restrict ghosts,                      \
-      GLOBAL const scalar *restrict conditions, GLOBAL const int *restrict surfaces,               \
+      GLOBAL const scalar *restrict conditions, GLOBAL const scalar *restrict surfaces,               \
       GLOBAL scalar *restrict records, GLOBAL scalar *restrict parts, GLOBAL Clock *clocks
 
 FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
@@ -84,9 +128,12 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
   Tally tally = {{0, 0, 0, 0}, 0};
   if (leads)
     *largest_rate = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
+  if (leads && runs && index == 0)
+    wind_clock(launch, kind, clocks);
+  if (LANES == 1)
+    fetch_tables(launch, strip, ghosts, conditions);
 
-  march_tile(launch, strip, stage, runs ? tile.height : -2 * DEPTH, &tally);
+  march_tile(launch, strip, stage, runs ? tile.height : -1, &tally);
   post_tally(launch, strip, kind, tally, largest_rate);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (!runs)
@@ -100,8 +147,6 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
     reduce_squares(strip, parts + ((size_t)launch.row * launch.part_count + index) * RESIDUAL_RECORD);
   if (leads && kind == STAGE_LAST)
     atomic_max(&stage.next_clock->rate, *largest_rate);
-  if (leads && index == 0)
-    wind_clock(launch, kind, clocks);
 }
 
 /* A kernel for each kind, so that none holds registers for another's work. */

@@ -1,80 +1,112 @@
-/* A work-group's window on its tile: a few rows of cells, kept in local memory as it marches up.
+/* A work-group's window on its tile: a ring of a few rows in local memory, which rises through it.
  *
  * On a GPU a work-item is one column, and a column's values lie together, so that the width of the
  * group can be chosen at launch. On a CPU the group is one work-item that walks each row in packets
- * of LANES columns, up to STRIP_WIDTH. Both have DEPTH extra columns on each side of the tile. */
+ * of LANES columns. Either way, the lanes outside the tile compute along with the rest, because
+ * that is cheaper than holding them back, and their results are never stored. */
 #pragma once
 
 #include "faces.h"
 
-enum { RING_ROWS = STRIP_RING_ROWS(DEPTH), SLOTS = STRIP_SLOTS(DEPTH) };
+enum { RING_ROWS = STRIP_RING_ROWS(DEPTH), SLOTS = STRIP_SLOTS(DEPTH), STRIP_MARGIN = STRIP_MARGIN_COLUMNS(LANES) };
 
 #if LANES == 1
 #define GROUP_SIZE ((int)get_local_size(0))
-enum { PACKETS = 1, COLUMN_STEP = SLOTS, SLOT_STEP = 1, STRIP_MARGIN = 0 };
+enum { PACKETS = 1, COLUMN_STEP = SLOTS, SLOT_STEP = 1 };
 #else
 #define GROUP_SIZE 1
-/* Idle lanes read a little past each end of a row. */
-enum {
-  PACKETS = STRIP_WIDTH / LANES,
-  COLUMN_STEP = 1,
-  STRIP_MARGIN = LANES,
-  SLOT_STEP = STRIP_WIDTH + 2 * STRIP_MARGIN
-};
+enum { PACKETS = STRIP_WIDTH / LANES, COLUMN_STEP = 1, SLOT_STEP = STRIP_WIDTH + 2 * STRIP_MARGIN };
 #endif
 
-/* Columns and rows count from the tile's first cell. */
+/* Columns count from the tile's first. A `rise` counts rows up from the strip's current one; the
+ * ring holds rises 2 - DEPTH to DEPTH. */
 typedef struct {
   Model model;
   Tile tile;
   Metrics metrics;
   Perimeter perimeter;
-  LOCAL scalar *ring;   /* the cells of the last RING_ROWS rows */
+  int row;
+  int ring[RING_ROWS];  /* where each row starts in `cells`, lowest first */
+  LOCAL scalar *cells;  /* with their nodes and centres */
   LOCAL scalar *edges;  /* a row's states at the cells' high-i faces */
   LOCAL scalar *fluxes; /* a row's fluxes through the cells' low-i faces */
 } Strip;
 
-/* Runs over this work-item's packets that have a column in first to last. */
-#define FOR_EACH_PACKET(first, last)                                                               \
+/* Runs over this work-item's packets, as far as column `last`. */
+#define FOR_EACH_PACKET(last)                                                                      \
   for (int packet = 0, column = ITEM_IN_GROUP * LANES - DEPTH;                                     \
-       packet < PACKETS && column <= (last); packet++, column += LANES)                            \
-    if (column + LANES > (first))
+       LANES == 1 ? packet < 1 : column <= (last); packet++, column += LANES)
 
-FUNCTION Strip strip_in(LOCAL scalar *memory, Model model, Tile tile, Metrics metrics,
-                        Perimeter perimeter) {
-  /* Idle lanes compute on NaN, which is never stored and never takes a rare branch. */
-  for (int slot = 0; LANES > 1 && slot < SLOTS; slot++) {
-    LOCAL scalar *row = memory + slot * SLOT_STEP;
-    int last = STRIP_MARGIN + (tile.width + 2 * DEPTH - 1) / LANES * LANES;
-    store_local(row, NAN);
-    store_local(row + last, NAN);
-    store_local(row + last + LANES, NAN);
-  }
-  LOCAL scalar *ring = memory + (STRIP_MARGIN + DEPTH) * COLUMN_STEP;
-  LOCAL scalar *edges = ring + RING_ROWS * CELL_FIELDS * SLOT_STEP;
-  return (Strip){model, tile, metrics, perimeter, ring, edges, edges + VARIABLES * SLOT_STEP};
+/* What the outermost lanes read past the ends is NaN, which never takes a rare branch. */
+FUNCTION void clear_margins(LOCAL scalar *memory, int width) {
+  int end = LANES == 1 ? GROUP_SIZE : (width + 2 * DEPTH + LANES - 1) / LANES * LANES;
+  for (int slot = ITEM_IN_GROUP; slot < SLOTS; slot += GROUP_SIZE)
+    for (int column = 0; column < STRIP_MARGIN; column += LANES) {
+      LOCAL scalar *at = memory + slot * SLOT_STEP + column * COLUMN_STEP;
+      store_local(at, NAN);
+      store_local(at + (STRIP_MARGIN + end) * COLUMN_STEP, NAN);
+      /* Some loops over the row stop a packet short. */
+      if (LANES > 1)
+        store_local(at + end, NAN);
+    }
 }
 
-FUNCTION int strip_index(Strip strip, int column, int row) {
-  return cell_index(strip.tile.extent, strip.tile.i + column, strip.tile.j + row);
+FUNCTION Strip strip_in(LOCAL scalar *memory, Model model, Tile tile, Metrics metrics, Perimeter perimeter) {
+  clear_margins(memory, tile.width);
+  Strip strip = {model, tile, metrics, perimeter, -2};
+  UNROLLED
+  for (int k = 0; k < RING_ROWS; k++)
+    strip.ring[k] = k * RING_FIELDS * SLOT_STEP;
+  strip.cells = memory + (STRIP_MARGIN + DEPTH) * COLUMN_STEP;
+  strip.edges = strip.cells + RING_ROWS * RING_FIELDS * SLOT_STEP;
+  strip.fluxes = strip.edges + VARIABLES * SLOT_STEP;
+  return strip;
 }
 
-FUNCTION LOCAL scalar *ring_at(Strip strip, int column, int row) {
-  return strip.ring + (int)((unsigned)(row + RING_ROWS) % RING_ROWS) * CELL_FIELDS * SLOT_STEP + column * COLUMN_STEP;
+/* The lowest row's memory becomes the highest's. */
+FUNCTION Strip risen(Strip strip) {
+  int lowest = strip.ring[0];
+  UNROLLED
+  for (int k = 0; k < RING_ROWS; k++)
+    strip.ring[k] = k + 1 < RING_ROWS ? strip.ring[k + 1] : lowest;
+  strip.row++;
+  return strip;
 }
 
-FUNCTION void put_cell(Strip strip, int column, int row, Cell cell) {
-  LOCAL scalar *at = ring_at(strip, column, row);
-  store_local_primitive(at, SLOT_STEP, cell.state);
-  store_local(at + VARIABLES * SLOT_STEP, cell.theta);
-  if (is_viscous(strip.model))
-    store_local(at + (VARIABLES + 1) * SLOT_STEP, cell.viscosity);
+FUNCTION int strip_index(Strip strip, int column, int rise) {
+  return cell_index(strip.tile.extent, strip.tile.i + column, strip.tile.j + strip.row + rise);
 }
 
-FUNCTION Cell get_cell(Strip strip, int column, int row) {
-  LOCAL const scalar *at = ring_at(strip, column, row);
-  return (Cell){load_local_primitive(at, SLOT_STEP), load_local(at + VARIABLES * SLOT_STEP),
-                load_local(at + (VARIABLES + 1) * SLOT_STEP)};
+FUNCTION LOCAL scalar *ring_at(Strip strip, int column, int rise, int field) {
+  return strip.cells + column * COLUMN_STEP + strip.ring[rise + DEPTH - 2] + field * SLOT_STEP;
+}
+
+FUNCTION void read_cell(Strip strip, GLOBAL const scalar *state, int column, int rise) {
+  int index = strip_index(strip, column, rise);
+  Cell cell = to_cell(strip.model, load_conserved(state + index, strip.metrics.plane));
+  store_local_primitive(ring_at(strip, column, rise, CELL_FIELDS), SLOT_STEP,
+                        load_primitive(strip.metrics.geometry + index, strip.metrics.plane));
+  store_local_primitive(ring_at(strip, column, rise, 0), SLOT_STEP, cell.state);
+  store_local(ring_at(strip, column, rise, VARIABLES), cell.theta);
+  store_local(ring_at(strip, column, rise, VARIABLES + 1), cell.viscosity);
+}
+
+FUNCTION Cell get_cell(Strip strip, int column, int rise) {
+  return (Cell){load_local_primitive(ring_at(strip, column, rise, 0), SLOT_STEP),
+                load_local(ring_at(strip, column, rise, VARIABLES)),
+                load_local(ring_at(strip, column, rise, VARIABLES + 1))};
+}
+
+/* `field` is NODE_FIELD or CENTRE_FIELD. */
+FUNCTION Vector get_point(Strip strip, int column, int rise, int field) {
+  LOCAL const scalar *at = ring_at(strip, column, rise, CELL_FIELDS + field);
+  return (Vector){load_local(at), load_local(at + SLOT_STEP)};
+}
+
+/* Of the current row. */
+FUNCTION Quad get_quad(Strip strip, int column) {
+  return quad_between(get_point(strip, column, 0, NODE_FIELD), get_point(strip, column + 1, 0, NODE_FIELD),
+                      get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + 1, 1, NODE_FIELD));
 }
 
 FUNCTION void put_flux(Strip strip, int column, Conserved flux) {
@@ -87,34 +119,36 @@ FUNCTION Conserved get_flux(Strip strip, int column) {
   return (Conserved){parts.density, parts.u, parts.v, parts.pressure};
 }
 
-FUNCTION Edges strip_edges(Strip strip, int column, int row, int direction) {
+/* Of a cell in the row above the current one. */
+FUNCTION Edges strip_edges(Strip strip, int column, int direction) {
   int di = direction == ALONG_I, dj = direction == ALONG_J;
-  Line line = {.theta = get_cell(strip, column, row).theta,
-               .direction =
-                   load_line_direction(strip.metrics, strip_index(strip, column, row), direction)};
+  Line line = {.theta = get_cell(strip, column, 1).theta,
+               .direction = vector_minus(get_point(strip, column + di, 1 + dj, CENTRE_FIELD),
+                                         get_point(strip, column - di, 1 - dj, CENTRE_FIELD))};
   UNROLLED
   for (int n = 1 - DEPTH; n < DEPTH; n++)
-    line.cells[MAX_REACH + n] = get_cell(strip, column + n * di, row + n * dj).state;
+    line.cells[MAX_REACH + n] = get_cell(strip, column + n * di, 1 + n * dj).state;
   return reconstruct(strip.model, line);
 }
 
-/* The whole flux through the face on the low side of a cell. */
-FUNCTION Conserved strip_flux(Strip strip, int column, int row, int direction, Primitive left,
-                              Primitive right) {
+/* The whole flux through the low face of a cell in the row above the current one. */
+FUNCTION Conserved strip_flux(Strip strip, int column, int direction, Primitive left, Primitive right) {
   int di = direction == ALONG_I, dj = direction == ALONG_J;
   FaceCells cells;
   UNROLLED
   for (int k = 0; k < 3; k++) {
-    cells.before[k] = get_cell(strip, column - di + (k - 1) * dj, row - dj + (k - 1) * di);
-    cells.after[k] = get_cell(strip, column + (k - 1) * dj, row + (k - 1) * di);
+    cells.before[k] = get_cell(strip, column - di + (k - 1) * dj, 1 - dj + (k - 1) * di);
+    cells.after[k] = get_cell(strip, column + (k - 1) * dj, 1 + (k - 1) * di);
   }
   Tile tile = strip.tile;
-  FaceSite site = {tile.extent, direction, tile.i + column, tile.j + row,
-                   tile.i,      tile.i + tile.width - dj};
-  Face face = load_face(strip.metrics, strip_index(strip, column, row), direction);
-  Conserved flux = face_inviscid_flux(strip.model, strip.perimeter, site,
-                                      (Riemann){left, right, face.normal, shock_sensor(cells)});
-  if (is_viscous(strip.model))
-    flux = conserved_minus(flux, face_viscous_flux(strip.model, strip.perimeter, site, face, cells));
-  return flux;
+  FaceSite site = {tile.extent, direction, tile.i + column, tile.j + strip.row + 1, tile.i, tile.i + tile.width - dj};
+  Face face = face_between(get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + dj, 1 + di, NODE_FIELD),
+                           get_point(strip, column - di, 1 - dj, CENTRE_FIELD),
+                           get_point(strip, column, 1, CENTRE_FIELD), face_turn(tile.extent, direction));
+  Riemann setting = riemann_setting(strip.model.gas, face.normal, cells);
+  if (!is_viscous(strip.model))
+    return face_inviscid_flux(strip.model, strip.perimeter, site, setting, left, right);
+  /* First, so that the cells need not stay in registers through the Riemann solver. */
+  Conserved viscous = face_viscous_flux(strip.model, strip.perimeter, site, face, cells);
+  return conserved_minus(face_inviscid_flux(strip.model, strip.perimeter, site, setting, left, right), viscous);
 }

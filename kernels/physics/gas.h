@@ -24,7 +24,7 @@ FUNCTION real total_energy(Gas gas, Primitive state) {
 FUNCTION real theta_of(Primitive state) { return state.pressure * reciprocal(state.density); }
 
 FUNCTION real sound_speed(Gas gas, Primitive state) {
-  return root_of_quotient(gas.gamma * state.pressure, state.density);
+  return root(gas.gamma * theta_of(state));
 }
 
 FUNCTION Primitive to_primitive(Gas gas, Conserved state) {
@@ -47,7 +47,7 @@ FUNCTION mask is_physical(Conserved state) {
 }
 
 FUNCTION real viscosity_sutherland(Gas gas, real theta) {
-  return quotient(gas.viscosity_level * theta * root(theta), theta + gas.viscosity_shape);
+  return quotient(gas.viscosity_level * theta, theta + gas.viscosity_shape) * root(theta);
 }
 
 FUNCTION real viscosity_power(Gas gas, real theta) {

@@ -39,3 +39,10 @@ FUNCTION real shock_sensor(FaceCells cells) {
   }
   return sensor;
 }
+
+/* All but the two edge states. The speed of sound is the hotter cell's, rather than an edge's: that
+ * needs no division, and need not wait for the limiter. */
+FUNCTION Riemann riemann_setting(Gas gas, Vector normal, FaceCells cells) {
+  real theta = maximum(cells.before[1].theta, cells.after[1].theta);
+  return (Riemann){.normal = normal, .sound = sound_through(gas, theta, normal), .shock = shock_sensor(cells)};
+}

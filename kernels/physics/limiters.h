@@ -1,5 +1,5 @@
-/* Slope limiters. From the differences behind and ahead of a cell, each gives the change from its
- * centre to its high face. `smooth` is the square of a difference too small to be a discontinuity.
+/* Slope limiters. From the differences behind and ahead of a cell, each gives the change across it.
+ * `smooth` is the square of a difference too small to be a discontinuity.
  */
 #pragma once
 
@@ -8,16 +8,15 @@
 /* Van Albada, van Leer and Roberts (1982). It has no kink, so a steady residual can fall, and it
  * leaves small differences unlimited, so smooth extrema keep second order. */
 FUNCTION real limiter_van_albada(real behind, real ahead, real smooth) {
-  real sum = behind + ahead, agreement = behind * ahead + smooth;
-  /* behind^2 + ahead^2 + 2 smooth */
-  real size = behind * behind + (ahead * ahead + 2 * smooth);
-  return quotient(K(0.5) * sum * agreement, size);
+  real agreement = behind * ahead + smooth;
+  /* The divisor is behind^2 + ahead^2 + 2 smooth. */
+  return quotient((behind + ahead) * agreement, square(ahead - behind) + 2 * agreement);
 }
 
 FUNCTION real limiter_van_leer(real behind, real ahead, real smooth) {
   (void)smooth;
   real product = behind * ahead;
-  return product > 0 ? quotient(product, behind + ahead) : 0;
+  return product > 0 ? quotient(2 * product, behind + ahead) : 0;
 }
 
 FUNCTION real smaller_if_same_sign(real a, real b) {
@@ -26,19 +25,19 @@ FUNCTION real smaller_if_same_sign(real a, real b) {
 
 FUNCTION real limiter_minmod(real behind, real ahead, real smooth) {
   (void)smooth;
-  return K(0.5) * smaller_if_same_sign(behind, ahead);
+  return smaller_if_same_sign(behind, ahead);
 }
 
 /* Van Leer's monotonized central limiter. */
 FUNCTION real limiter_mc(real behind, real ahead, real smooth) {
   (void)smooth;
-  return smaller_if_same_sign(K(0.25) * (behind + ahead), smaller_if_same_sign(behind, ahead));
+  return smaller_if_same_sign(K(0.5) * (behind + ahead), 2 * smaller_if_same_sign(behind, ahead));
 }
 
 /* Fromm's scheme, for flows without shocks. */
 FUNCTION real limiter_none(real behind, real ahead, real smooth) {
   (void)smooth;
-  return K(0.25) * (behind + ahead);
+  return K(0.5) * (behind + ahead);
 }
 
 #define LIMITERS(X) X(van_albada) X(van_leer) X(minmod) X(mc) X(none)

@@ -23,17 +23,18 @@ typedef struct {
   Primitive low, high;
 } Edges;
 
-/* Shrinks a change from centre to face that would empty the face of mass or pressure, or that
- * carries more kinetic energy than the cell has heat to pay for. The factor is continuous. */
-FUNCTION Primitive kept_positive(Primitive cell, real theta, Primitive change) {
-  const scalar allowed = K(0.8);
-  real speed_squared = inner(velocity(change), velocity(change));
-  if (RARELY(ANY(fabs(change.density) > allowed * cell.density ||
-                 fabs(change.pressure) > allowed * cell.pressure || speed_squared > theta))) {
-    real density = fabs(change.density) / (allowed * cell.density);
-    real pressure = fabs(change.pressure) / (allowed * cell.pressure);
-    real excess = maximum(maximum(density, pressure), sqrt(speed_squared / theta));
-    change = primitive_times(change, 1 / maximum(excess, 1));
+/* A face's state is `share` of `change` away from the cell's. This shrinks the change, continuously,
+ * if it would empty the face of mass or pressure, or carry more kinetic energy than the cell has heat
+ * to pay for. */
+FUNCTION Primitive kept_positive(Primitive cell, real theta, Primitive change, scalar share) {
+  const scalar allowed = K(0.8) / share;
+  real speed_squared = inner(velocity(change), velocity(change)), affordable = theta * (1 / (share * share));
+  if (RARELY(ANY((fabs(change.density) > allowed * cell.density) |
+                 (fabs(change.pressure) > allowed * cell.pressure) | (speed_squared > affordable)))) {
+    real density = quotient(fabs(change.density), allowed * cell.density);
+    real pressure = quotient(fabs(change.pressure), allowed * cell.pressure);
+    real speed = root(maximum(quotient(speed_squared, affordable), 1));
+    change = primitive_times(change, reciprocal(maximum(maximum(density, pressure), speed)));
   }
   return change;
 }
@@ -44,7 +45,7 @@ FUNCTION Primitive flattened(Primitive change, real pressure, real pressure_vari
   const scalar onset = K(0.1), width = K(0.3);
   if (RARELY(ANY(pressure_variation > onset * pressure))) {
     real excess = maximum(quotient(pressure_variation, pressure) - onset, 0) * (1 / width);
-    change = primitive_times(change, 1 / (1 + square(excess)));
+    change = primitive_times(change, reciprocal(1 + square(excess)));
   }
   return change;
 }
@@ -62,8 +63,8 @@ FUNCTION Edges reconstruct_muscl(Model model, Line line) {
       limited_change(model, behind.pressure, ahead.pressure, smooth * square(cell.pressure))};
   if (model.scheme.is_steady)
     change = flattened(change, cell.pressure, fabs(behind.pressure) + fabs(ahead.pressure));
-  change = kept_positive(cell, line.theta, change);
-  return (Edges){primitive_minus(cell, change), primitive_plus(cell, 1, change)};
+  change = kept_positive(cell, line.theta, change, K(0.5));
+  return (Edges){primitive_plus(cell, K(-0.5), change), primitive_plus(cell, K(0.5), change)};
 }
 
 /* The strengths of the four waves in a small change of state, without units. */
@@ -82,7 +83,7 @@ FUNCTION WaveBasis wave_basis(Gas gas, Line line) {
   real sound_squared = gas.gamma * line.theta, per_stiffness = reciprocal(gas.gamma * cell.pressure);
   real per_sound_squared = cell.density * per_stiffness;
   Vector sound = vector_times(
-      line.direction, root_of_quotient(sound_squared, inner(line.direction, line.direction)));
+      line.direction, root(quotient(sound_squared, inner(line.direction, line.direction))));
   return (WaveBasis){{cell.density, sound.x, sound.y, gas.gamma * cell.pressure},
                      {sound_squared * per_stiffness, sound.x * per_sound_squared,
                       sound.y * per_sound_squared, per_stiffness}};
@@ -119,8 +120,8 @@ FUNCTION Edges reconstruct_weno5(Model model, Line line) {
   Primitive high =
       from_waves(basis, (Waves){backward.high, entropy.high, shear.high, forward.high});
   Primitive cell = line.cells[MAX_REACH];
-  return (Edges){primitive_plus(cell, 1, kept_positive(cell, line.theta, low)),
-                 primitive_plus(cell, 1, kept_positive(cell, line.theta, high))};
+  return (Edges){primitive_plus(cell, 1, kept_positive(cell, line.theta, low, 1)),
+                 primitive_plus(cell, 1, kept_positive(cell, line.theta, high, 1))};
 }
 
 FUNCTION int reconstruction_reach(Scheme scheme) {

@@ -96,6 +96,11 @@ Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t cou
   return device_write(device, buffer, first * size, count * size, narrowed);
 }
 
+Error device_allocate_reals(Device *device, Pool *pool, const double *from, size_t count, Buffer *buffer) {
+  TRY(device_allocate(device, pool, count * device->scalar_size, buffer));
+  return device_write_reals(device, *buffer, 0, count, from);
+}
+
 Error device_read_reals(Device *device, Buffer buffer, size_t first, size_t count, double *to) {
   size_t size = device->scalar_size;
   TRY(device_read(device, buffer, first * size, count * size, to));

@@ -44,6 +44,11 @@ struct Device {
 /* The columns of a strip when one work-item walks it in vectors. */
 enum { CPU_STRIP_WIDTH = 272 };
 
+/* Of a compute unit, and of each of the fused kernel's work-items: the fewest that spill nothing.
+ * They were measured on NVIDIA's H100, and stand in for other GPUs too. */
+enum { GPU_REGISTERS = 65536 };
+static inline int fused_registers(const Device *device) { return device->scalar_size == sizeof(float) ? 80 : 168; }
+
 Error device_open(Pool *pool, DeviceRequest request, Device **device);
 
 /* New memory holds NaN, so that reading what was never written shows. */
@@ -68,6 +73,7 @@ Error device_write(Device *device, Buffer buffer, size_t offset, size_t bytes, c
 Error device_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to);
 
 /* These count in scalars, and convert to and from the working precision. */
+Error device_allocate_reals(Device *device, Pool *pool, const double *from, size_t count, Buffer *buffer);
 Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count, const double *from);
 Error device_read_reals(Device *device, Buffer buffer, size_t first, size_t count, double *to);
 

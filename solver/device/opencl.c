@@ -1,6 +1,7 @@
 /* The OpenCL device: one in-order queue, and programs compiled when first needed. */
 #include "device/opencl_program.h"
 
+#include <stdlib.h>
 enum { USUAL_GROUP = 64 };
 
 typedef enum { PROGRAM_STEPPING, PROGRAM_STEADY, PROGRAMS } ProgramKind;
@@ -154,6 +155,7 @@ static Device device_with(DeviceFacts facts, DeviceRequest request) {
   static const DeviceOperations operations = {allocate, fill,          write_bytes,    read_bytes,
                                               copy,     launch_kernel, await_transfers};
   int lanes = request.precision == PRECISION_SINGLE ? facts.float_lanes : facts.double_lanes;
+  if (getenv("TUNE_LANES")) lanes = atoi(getenv("TUNE_LANES"));
   Device device = {.operations = &operations,
                    .is_gpu = facts.is_gpu,
                    .memory = facts.memory,

@@ -65,8 +65,7 @@ static inline Vector node_at(const Block *block, int i, int j) {
 }
 
 static inline Quad cell_quad(const Block *block, int i, int j) {
-  return (Quad){vector_minus(node_at(block, i + 1, j + 1), node_at(block, i, j)),
-                vector_minus(node_at(block, i, j + 1), node_at(block, i + 1, j))};
+  return quad_between(node_at(block, i, j), node_at(block, i + 1, j), node_at(block, i, j + 1), node_at(block, i + 1, j + 1));
 }
 
 static inline Vector cell_centre(const Block *block, int i, int j) {

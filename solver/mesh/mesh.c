@@ -4,8 +4,8 @@
 
 #include <limits.h>
 
-/* In bytes. The margins at the ends of a field are for vector loads that overrun a row. */
-enum { CACHE_LINE = 64, MARGIN = 4 * CACHE_LINE, PAGE = 4096 };
+/* In bytes. */
+enum { CACHE_LINE = 64, PAGE = 4096 };
 
 static size_t round_up(size_t value, size_t unit_size) {
   return (value + unit_size - 1) / unit_size * unit_size;
@@ -24,7 +24,7 @@ static Error refuse_overflow(size_t values) {
 /* Each row starts, at its first ghost, on a cache line. */
 static Error lay_out_pieces(Pool *pool, Mesh *mesh) {
   ALLOCATE(pool, mesh->extents, mesh->piece_count);
-  size_t used = MARGIN / mesh->rules.scalar_size;
+  size_t used = OVERRUN;
   for (int k = 0; k < mesh->piece_count; k++) {
     Piece piece = mesh->pieces[k];
     int pitch = mesh_pitch(mesh, piece.ni);
@@ -53,7 +53,7 @@ Error mesh_create(Pool *pool, const Case *flow_case, const Grid *grid, Partition
   TRY(mesh_cut_tiles(pool, mesh));
   TRY(mesh_list_ghosts(pool, mesh));
   /* Fields a whole number of pages apart would compete for the same cache sets. */
-  size_t bytes = ((size_t)mesh->inbox + (size_t)mesh->inbox_cells) * rules.scalar_size + MARGIN;
+  size_t bytes = ((size_t)mesh->inbox + (size_t)mesh->inbox_cells + OVERRUN) * rules.scalar_size;
   size_t plane = (round_up(bytes, PAGE) + 9 * CACHE_LINE) / rules.scalar_size;
   mesh->plane = (int)plane;
   return refuse_overflow(plane);

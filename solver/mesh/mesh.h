@@ -14,6 +14,7 @@ typedef struct {
   bool tiled;           /* false makes each piece one tile */
   bool item_per_column; /* the GPU's shape: a group of work-items, rather than one with vectors */
   int compute_units;
+  int resident_items; /* that a compute unit holds at once */
   int widest_strip; /* columns of a tile, with its ghosts */
   int group_size;   /* if the user chose one, else 0 */
 } TileRules;

@@ -1,10 +1,12 @@
 /* Cuts the pieces into tiles, in the shape that a simple model of the device says is fastest. */
 #include "mesh/mesh.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-/* A GPU's compute unit holds about this many of the fused kernel's work-items at once. */
-enum { WARP = 32, RESIDENT_ITEMS = 512, TALLEST_TILE = 512, TALLEST_CPU_TILE = 128 };
+/* Taller tiles save little, and fall into step with each other on a GPU, or leave no interior to
+ * work on while halos travel. */
+enum { WARP = 32, TALLEST_TILE = 64, TALLEST_CPU_TILE = 128 };
 
 /* Starting and finishing a tile costs as much as this many rows. */
 static const double tile_overhead = 2;
@@ -36,7 +38,7 @@ static double predicted_time(const Mesh *mesh, int strip, int height) {
   }
   if (!rules.item_per_column)
     return fmax(longest, ceil(tiles / rules.compute_units) * work / tiles);
-  int resident = RESIDENT_ITEMS / strip;
+  int resident = (int)fmax(1, floor((double)rules.resident_items / strip));
   double waves = ceil(tiles / rules.compute_units) / resident;
   return waves < 1 ? longest * (latency_bound + (1 - latency_bound) * waves)
                    : fmax(longest, ceil(waves) * work / tiles);
@@ -46,6 +48,7 @@ static void choose_shape(const Mesh *mesh, int *best_strip, int *best_height) {
   TileRules rules = mesh->rules;
   bool chooses_width = rules.item_per_column && !rules.group_size && rules.widest_strip >= 2 * WARP;
   int widest = rules.group_size ? rules.group_size : rules.widest_strip;
+  if (getenv("TUNE_STRIP")) widest = atoi(getenv("TUNE_STRIP")), chooses_width = false;
   double best = INFINITY;
   for (int strip = chooses_width ? 2 * WARP : widest; strip <= widest; strip += WARP)
     for (int height = rules.item_per_column ? TALLEST_TILE : TALLEST_CPU_TILE; height; height--) {
@@ -53,8 +56,8 @@ static void choose_shape(const Mesh *mesh, int *best_strip, int *best_height) {
       if (time < best)
         best = time, *best_strip = strip, *best_height = height;
     }
-  if (getenv("TUNE_STRIP")) *best_strip = atoi(getenv("TUNE_STRIP"));
   if (getenv("TUNE_HEIGHT")) *best_height = atoi(getenv("TUNE_HEIGHT"));
+  if (getenv("TUNE_SHOW")) printf("[%d x %d] ", *best_strip, *best_height);
 }
 
 Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {

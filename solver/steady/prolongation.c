@@ -28,7 +28,7 @@ static Primitive parent_state(const Parent *parent, int index) {
 static Primitive slope_at(const Parent *parent, int index, int step) {
   Primitive behind = primitive_minus(parent_state(parent, index), parent_state(parent, index - step));
   Primitive ahead = primitive_minus(parent_state(parent, index + step), parent_state(parent, index));
-#define SLOPE(field) 2 * limiter_van_leer(behind.field, ahead.field, 0)
+#define SLOPE(field) limiter_van_leer(behind.field, ahead.field, 0)
   return (Primitive){SLOPE(density), SLOPE(u), SLOPE(v), SLOPE(pressure)};
 #undef SLOPE
 }

@@ -4,7 +4,7 @@
 #include "grid/locate.h"
 
 /* A batch's records should stay in a CPU's cache; a GPU wants long batches instead. */
-enum { CPU_RECORD_BYTES = 1 << 19, GPU_RECORD_BYTES = 1 << 26 };
+enum { CPU_RECORD_BYTES = 1 << 21, GPU_RECORD_BYTES = 1 << 26 };
 enum { SHORTEST_BATCH = 16, LONGEST_BATCH = 1024, LONGEST_SPAN = 64 };
 
 size_t reading_width(const Case *flow_case) {
@@ -44,8 +44,7 @@ static Error list_spans(Pool *pool, Solver *solver) {
   }
   size_t values = 2 * (size_t)mesh->face_count;
   TRY(device_allocate_copy(solver->device, pool, spans, sizeof *spans * (size_t)monitors->span_count, &monitors->spans));
-  TRY(device_allocate(solver->device, pool, values * solver->device->scalar_size, &monitors->arms));
-  return device_write_reals(solver->device, monitors->arms, 0, values, (double *)arms);
+  return device_allocate_reals(solver->device, pool, (double *)arms, values, &monitors->arms);
 }
 
 static Error list_samples(Pool *pool, Solver *solver) {

@@ -83,7 +83,7 @@ Error share_clock(Solver *solver, int index, Clock *shared) {
 static void launch_tiles(Solver *solver, Launch launch, Pass pass, int first, int end) {
   const Device *device = solver->device;
   int group = solver->mesh.group_size;
-  int columns = device->item_per_column ? group : CPU_STRIP_WIDTH + 2 * device->lanes;
+  int columns = (device->item_per_column ? group : CPU_STRIP_WIDTH) + 2 * STRIP_MARGIN_COLUMNS(device->lanes);
   NDRange range = {(end - first) * group, 1, group,
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
   launch.first = first;

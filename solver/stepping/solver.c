@@ -6,7 +6,7 @@
 #include "stepping/pass.h"
 #include "stepping/upload.h"
 
-enum { STAGED_FIELDS = CELL_FIELDS + 1 + 6 * VARIABLES, WIDEST_GPU_STRIP = 256 };
+enum { STAGED_FIELDS = CELL_FIELDS + 1 + 6 * VARIABLES };
 
 static bool is_averaged(const Case *flow_case) { return flow_case->output.average_from >= 0; }
 
@@ -20,13 +20,14 @@ static Error tile_rules(const Case *flow_case, const Device *device, TileRules *
   int depth = ghost_depth(flow_case->model.scheme), group = device->request.work_group;
   size_t column_bytes = STRIP_SLOTS(depth) * device->scalar_size;
   /* The kernel has one more word of local memory. */
-  int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes, device->largest_group);
+  int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes - 2 * STRIP_MARGIN_COLUMNS(1), fmin(device->largest_group, WIDEST_GROUP));
   *rules = (TileRules){.scalar_size = device->scalar_size,
                        .lanes = device->lanes,
                        .tiled = device->request.backend == BACKEND_FUSED,
                        .item_per_column = device->item_per_column,
                        .compute_units = device->compute_units,
-                       .widest_strip = device->item_per_column ? (int)fmin(fitting, WIDEST_GPU_STRIP) : CPU_STRIP_WIDTH,
+.resident_items = GPU_REGISTERS / fused_registers(device),
+                       .widest_strip = device->item_per_column ? fitting : CPU_STRIP_WIDTH,
                        .group_size = group};
   if (rules->tiled && group && (group <= 2 * depth || group > fitting))
     return fail(ERROR_INPUT, "--work-group: the fused kernel takes %d to %d work-items on %s",
@@ -66,12 +67,13 @@ static Error upload_tables(Pool *pool, Solver *solver) {
   Device *device = solver->device;
   SCOPED Pool scratch = {0};
   PerimeterFace *faces;
-  int *surfaces;
+  double *surfaces;
   TRY(mesh_perimeter(&scratch, mesh, &faces));
-  ALLOCATE(&scratch, surfaces, mesh->face_count);
+  size_t padded = (size_t)mesh->face_count + 2 * (size_t)OVERRUN;
+  ALLOCATE(&scratch, surfaces, padded);
   for (int k = 0; k < mesh->face_count; k++)
-    surfaces[k] = rule_surface(border_rule(solver->flow_case, mesh->grid, faces[k].border));
-  TRY(device_allocate_copy(device, pool, surfaces, sizeof(int) * (size_t)mesh->face_count, &solver->surfaces));
+    surfaces[OVERRUN + k] = (side_is_high(faces[k].side) ? 1.0 : -1.0) * rule_surface(border_rule(solver->flow_case, mesh->grid, faces[k].border));
+  TRY(device_allocate_reals(device, pool, surfaces, padded, &solver->surfaces));
   TRY(device_allocate_copy(device, pool, mesh->tiles, sizeof(Tile) * (size_t)mesh->tile_count, &solver->tiles));
   TRY(device_allocate_copy(device, pool, mesh->ghosts, sizeof(Ghost) * (size_t)mesh->ghost_count, &solver->ghosts));
   size_t values = 2 * (size_t)CONDITION_FIELDS * (size_t)mesh->ghost_count;

@@ -5,6 +5,6 @@
 #include "physics/fluxes/riemann.h"
 
 FUNCTION Conserved flux_hll(Gas gas, Riemann face) {
-  Speeds speeds = wave_speeds(gas, face);
+  Speeds speeds = wave_speeds(face);
   return two_wave_flux(gas, face, minimum(speeds.slowest, 0), maximum(speeds.fastest, 0));
 }

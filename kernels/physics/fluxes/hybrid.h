@@ -15,11 +15,11 @@
 #define LEAST_ACOUSTIC_DAMPING K(0.05)
 
 FUNCTION Conserved flux_hybrid(Gas gas, Riemann face) {
-  Speeds speeds = wave_speeds(gas, face);
+  Speeds speeds = wave_speeds(face);
   Vector twice_mean = vector_plus(velocity(face.left), velocity(face.right));
   real flow_speed = maximum(fabs(speeds.left), fabs(speeds.right)) +
                     K(0.5) * fabs(wedge(face.normal, twice_mean));
-  real surplus = maximum((1 - LEAST_ACOUSTIC_DAMPING) * speeds.sound - flow_speed, 0);
+  real surplus = maximum((1 - LEAST_ACOUSTIC_DAMPING) * face.sound - flow_speed, 0);
   real relief = K(0.5) * minimum(face.left.density, face.right.density) * surplus *
                 (speeds.right - speeds.left);
   Conserved flux = contact_flux(gas, face, speeds, relief);

@@ -7,26 +7,26 @@
 typedef struct {
   Primitive left, right;
   Vector normal;
+  real sound; /* a bound on its speed */
   real shock; /* 0 in smooth flow, rising to 1 at a strong shock */
 } Riemann;
 
 typedef struct {
   real left, right;      /* of the gas */
-  real sound;            /* the larger of the two sides' */
   real slowest, fastest; /* bounds on the waves */
 } Speeds;
 
-FUNCTION Speeds wave_speeds(Gas gas, Riemann face) {
+FUNCTION real sound_through(Gas gas, real theta, Vector normal) {
+  return root(gas.gamma * theta * inner(normal, normal));
+}
+
+FUNCTION Speeds wave_speeds(Riemann face) {
   Primitive left = face.left, right = face.right;
   Speeds speeds;
   speeds.left = inner(velocity(left), face.normal);
   speeds.right = inner(velocity(right), face.normal);
-  /* Over a common denominator, so that both sides take one division and one root. */
-  real hotter = maximum(left.pressure * right.density, right.pressure * left.density);
-  speeds.sound = root_of_quotient(gas.gamma * inner(face.normal, face.normal) * hotter,
-                                  left.density * right.density);
-  speeds.slowest = minimum(speeds.left, speeds.right) - speeds.sound;
-  speeds.fastest = maximum(speeds.left, speeds.right) + speeds.sound;
+  speeds.slowest = minimum(speeds.left, speeds.right) - face.sound;
+  speeds.fastest = maximum(speeds.left, speeds.right) + face.sound;
   return speeds;
 }
 

@@ -5,7 +5,7 @@
 #include "physics/fluxes/riemann.h"
 
 FUNCTION Conserved flux_rusanov(Gas gas, Riemann face) {
-  Speeds speeds = wave_speeds(gas, face);
+  Speeds speeds = wave_speeds(face);
   real bound = maximum(speeds.fastest, -speeds.slowest);
   return two_wave_flux(gas, face, -bound, bound);
 }
