@@ -48,7 +48,8 @@ def curves(x_name: str, y_name: str, *lines: Curve, **axes_settings: Any) -> Pan
 def bars(y_name: str, values: dict[str, float]) -> Panel:
     def draw(ax: Axes) -> None:
         ax.bar(list(values), list(values.values()), log=True)
-        ax.tick_params(axis="x", labelrotation=90, labelsize=7)
+        ax.tick_params(axis="x", labelsize=7)
+        ax.set_xticks(range(len(values)), values, rotation=35, ha="right", rotation_mode="anchor")
         finish_curves(ax, "", y_name)
 
     return draw

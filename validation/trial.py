@@ -18,7 +18,7 @@ COARSE_REFINEMENT = {
     "four_quadrants": 0.25,
     "kelvin_helmholtz": 0.25,
     "sedov": 0.4,
-    "viscous_shock_tube": 0.25,
+    "viscous_shock_tube": 0.5,
 }
 
 

@@ -38,7 +38,7 @@ def single_precision(trial: Trial) -> Measures:
 
     Every shipped case with `--precision single`, beside double: the largest relative L1 difference
     of density, speed or pressure over the cells, and the relative change of any drag. Steady runs
-    stop at single precision's default residual drop, 1e-4, which accounts for most of their
+    stop at single precision's default residual drop, 1e-4, which adds to their
     difference. The staged case runs 300 steps, and the benchmark 129x129 nodes.
     """
     differences = {}
@@ -51,4 +51,4 @@ def single_precision(trial: Trial) -> Measures:
         differences[case] = _difference(single, double)
         measure = at_most(case, differences[case], 0.01)
         yield measure._replace(value=measure.value + _drag_change(single, double))
-    trial.show(bars("difference from double", differences))
+    trial.show(bars("difference", differences))

@@ -32,8 +32,8 @@ def sedov(trial: Trial) -> Measures:
     """Sedov's blast wave
 
     `sedov.cfg` in both reconstructions, against the similarity solution, which this suite
-    integrates. The shock is where the density passes 2, and its tolerance is two cells. The two
-    directions differ only by round-off, which WENO5 amplifies.
+    integrates. The shock is where the density passes 2, and its tolerance is two cells.
+    The two directions differ only by round-off, which WENO5 amplifies.
     """
     exact, lines = sedov_blast(energy=0.984, time=1), []
     runs = {

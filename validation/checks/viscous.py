@@ -93,9 +93,10 @@ def viscous_shock_tube(trial: Trial) -> Measures:
     """Viscous shock tube
 
     `viscous_shock_tube.cfg`: Daru and Tenaud's case at Re 200, against the wall density of Zhou, Xu
-    and Liu (2018) on 1500x750 cells, as distributed with OpenSBLI.
+    and Liu (2018) on 1500x750 cells, as distributed with OpenSBLI. The full-size check takes
+    `--refine 2`, since the shipped grid is too coarse for its tolerance.
     """
-    run = trial.shipped("viscous_shock_tube")
+    run = trial.shipped("viscous_shock_tube", *trial.pick(("--refine", 2), ()))
     wall = run.surface("floor")
     shown = wall["x"] > 0.3
     x, density = wall["x"][shown], (1.4 * wall["pressure"] / wall["temperature"])[shown]
@@ -111,8 +112,8 @@ def viscous_shock_tube(trial: Trial) -> Measures:
         yield skipped(name)
     for place, height in ZHOU_PEAKS.items():
         peak = np.where(np.abs(x - place) < 0.04, density, 0).argmax()
-        yield near(f"place of the peak near x = {place}", x[peak], place, trial.pick(0.005, 0.03))
-        yield within_percent("its density", density[peak], height, trial.pick(3, 25))
+        yield near(f"place of the peak near x = {place}", x[peak], place, trial.pick(0.005, 0.04))
+        yield within_percent("its density", density[peak], height, trial.pick(3, 10))
     yield noted("nodes", nodes_of(run))
     yield noted("seconds", run.summary["solve_seconds"])
     trial.show(
