@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.25)
 project(bowshock VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "An OpenCL solver for the 2D compressible Navier-Stokes equations")
 

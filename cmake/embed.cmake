@@ -1,7 +1,7 @@
 # Writes OUTPUT, a C file that holds the example cases and the OpenCL programs. Each program is its
 # header in kernels/ with the includes filled in; a copy goes into PROGRAM_DIR, for --kernels.
 
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.25)
 
 function(flatten header result)
   get_property(seen GLOBAL PROPERTY seen)

@@ -89,6 +89,11 @@ typedef struct {
   scalar factor;       /* for kernels that scale something */
 } Numbers;
 
+/* These share one buffer, each from the start of a page, because a driver's time to enqueue a kernel
+ * grows with its buffers. On a small grid that time is the limit. */
+enum { TABLE_TILES, TABLE_GHOSTS, TABLE_CONDITIONS, TABLE_SURFACES, TABLE_RECORDS, TABLE_PARTS, TABLE_CLOCKS, TABLES };
+enum { TABLE_PAGE = 4096 };
+
 /* Every kernel's first argument. */
 typedef struct {
   Ticks stop, average_start;
@@ -100,6 +105,7 @@ typedef struct {
   int clock;           /* the one to read */
   int row;             /* the step within the batch: where its records go */
   int ghost_count, face_count, part_count;
+  int table_pages[TABLES + 1]; /* where each starts, and the last ends */
   int chunk; /* cells of a line that fit in scratch */
   Numbers numbers;
 } Launch;

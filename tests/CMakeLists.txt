@@ -1,0 +1,46 @@
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB suites CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${suites})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE solver PkgConfig::CHECK)
+  add_test(NAME unit/${name} COMMAND ${name})
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit)
+endforeach()
+
+# Without libFuzzer they are only compiled, which keeps them in step with the solver.
+file(GLOB harnesses CONFIGURE_DEPENDS fuzz/fuzz_*.c)
+foreach(source ${harnesses})
+  get_filename_component(name ${source} NAME_WE)
+  if(BOWSHOCK_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE solver)
+endforeach()
+
+# Debian's packages serve /usr/bin/python3, which may not be the first on the PATH.
+function(has_test_modules result candidate)
+  execute_process(COMMAND ${candidate} -c "import pytest, h5py, matplotlib"
+                  RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
+  if(missing)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(BOWSHOCK_PYTHON python3 HINTS /usr/bin VALIDATOR has_test_modules)
+if(NOT BOWSHOCK_PYTHON)
+  message(WARNING "The end-to-end tests need a python3 with pytest, h5py and matplotlib")
+  return()
+endif()
+
+set(environment BOWSHOCK=$<TARGET_FILE:bowshock> BOWSHOCK_MPI=$<BOOL:${BOWSHOCK_MPI}>
+                PYTHONPATH=${PROJECT_SOURCE_DIR}:${PROJECT_SOURCE_DIR}/postprocess)
+file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} test_*.py)
+foreach(module ${modules} postprocess/tests)
+  add_test(NAME ${module} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+           COMMAND ${BOWSHOCK_PYTHON} -m pytest -q -rs -p no:cacheprovider ${module})
+  set_tests_properties(${module} PROPERTIES ENVIRONMENT "${environment}" LABELS end_to_end)
+endforeach()

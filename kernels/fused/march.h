@@ -107,20 +107,26 @@ FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghost
 
 #define FUSED_BUFFERS                                                                              \
   GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict start, GLOBAL scalar *next,   \
-      GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources,               \
-      GLOBAL const Tile *restrict tiles, GLOBAL const Ghost *restrict ghosts,                      \
-      GLOBAL const scalar *restrict conditions, GLOBAL const scalar *restrict surfaces,               \
-      GLOBAL scalar *restrict records, GLOBAL scalar *restrict parts, GLOBAL Clock *clocks
+      GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources, GLOBAL char *restrict tables
+
+FUNCTION GLOBAL void *table(Launch launch, GLOBAL char *tables, int which) {
+  return tables + (size_t)launch.table_pages[which] * TABLE_PAGE;
+}
 
 FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
                           LOCAL unsigned *largest_rate, FUSED_BUFFERS) {
+  GLOBAL const Tile *tiles = table(launch, tables, TABLE_TILES);
+  GLOBAL const Ghost *ghosts = table(launch, tables, TABLE_GHOSTS);
+  GLOBAL const scalar *conditions = table(launch, tables, TABLE_CONDITIONS);
+  GLOBAL scalar *parts = table(launch, tables, TABLE_PARTS);
+  GLOBAL Clock *clocks = table(launch, tables, TABLE_CLOCKS);
   int index = launch.first + (int)get_group_id(0);
   Tile tile = tiles[index];
   Clock clock = clocks[launch.clock];
   bool runs = clock_runs(clock, launch.stop), leads = ITEM_IN_GROUP == 0;
   Strip strip = strip_in(memory, model_of(launch), tile,
                          (Metrics){geometry, launch.plane, tile.extent},
-                         perimeter_of(launch, kind, surfaces, records));
+                         perimeter_of(launch, kind, table(launch, tables, TABLE_SURFACES), table(launch, tables, TABLE_RECORDS)));
   Stage stage = {kind,    (scalar)step_ticks(launch, clock) * launch.numbers.tick,
                  state,   start,
                  sources, next,
@@ -153,8 +159,7 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
 #define FUSED_KERNEL(name, kind)                                                                   \
   KERNEL void name(LAUNCHED, FUSED_BUFFERS, LOCAL scalar *restrict memory) {            \
     LOCAL unsigned largest_rate;                                                                   \
-    fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources, tiles, \
-                ghosts, conditions, surfaces, records, parts, clocks);                             \
+    fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources, tables);                             \
   }
 
 FUSED_KERNEL(fused_first, STAGE_FIRST)

@@ -51,7 +51,7 @@ FUNCTION real viscosity_sutherland(Gas gas, real theta) {
 }
 
 FUNCTION real viscosity_power(Gas gas, real theta) {
-  return gas.viscosity_level * pow(theta, (real)gas.viscosity_shape);
+  return gas.viscosity_level * power(theta, gas.viscosity_shape);
 }
 
 FUNCTION real viscosity_constant(Gas gas, real theta) {

@@ -32,6 +32,10 @@ Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t 
   return device_write(device, *buffer, 0, bytes, from);
 }
 
+Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *slice) {
+  return device->operations->slice(device, pool, whole, offset, bytes, slice);
+}
+
 void device_zero(Device *device, Buffer buffer, size_t bytes) {
   device->operations->fill(device, buffer, bytes, 0);
 }

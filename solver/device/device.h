@@ -21,6 +21,7 @@ typedef struct Device Device;
 
 typedef struct {
   Error (*allocate)(Device *, Pool *, size_t bytes, Buffer *);
+  Error (*slice)(Device *, Pool *, Buffer whole, size_t offset, size_t bytes, Buffer *);
   void (*fill)(Device *, Buffer, size_t bytes, unsigned char byte);
   void (*write)(Device *, Buffer, size_t offset, size_t bytes, const void *from);
   void (*read)(Device *, Buffer, size_t offset, size_t bytes, void *to);
@@ -54,6 +55,10 @@ Error device_open(Pool *pool, DeviceRequest request, Device **device);
 /* New memory holds NaN, so that reading what was never written shows. */
 Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer);
 Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes, Buffer *buffer);
+
+/* A buffer that is part of another. The offset is a multiple of TABLE_PAGE. */
+Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *slice);
+
 void device_zero(Device *device, Buffer buffer, size_t bytes);
 void device_copy(Device *device, Buffer from, Buffer to, size_t bytes);
 

@@ -18,7 +18,7 @@
   X(inner_products, 2) X(combine, 2) X(newton_update, 4) X(row_totals, 3) X(scale_fields, 1)
 
 /* In the order of StageKind. */
-#define FUSED_KERNELS(X) X(fused_first, 13) X(fused_middle, 13) X(fused_last, 13) X(fused_store, 13)
+#define FUSED_KERNELS(X) X(fused_first, 7) X(fused_middle, 7) X(fused_last, 7) X(fused_store, 7)
 
 #define ALL_KERNELS(X) COMMON_KERNELS(X) STAGED_KERNELS(X) STEADY_KERNELS(X) FUSED_KERNELS(X)
 
@@ -26,7 +26,7 @@
 typedef enum { ALL_KERNELS(X) KERNEL_COUNT } Kernel;
 #undef X
 
-enum { MAX_KERNEL_BUFFERS = 13 };
+enum { MAX_KERNEL_BUFFERS = 11 };
 
 /* Memory on a device: a cl_mem, or a pointer for the serial back end. */
 typedef void *Buffer;

@@ -1,7 +1,6 @@
 /* The OpenCL device: one in-order queue, and programs compiled when first needed. */
 #include "device/opencl_program.h"
 
-#include <stdlib.h>
 enum { USUAL_GROUP = 64 };
 
 typedef enum { PROGRAM_STEPPING, PROGRAM_STEADY, PROGRAMS } ProgramKind;
@@ -48,6 +47,14 @@ static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) 
   *buffer = clCreateBuffer(((OpenCL *)device)->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
   TRY(opencl_status(status, "allocating the fields"));
   return pool_adopt(pool, *buffer, release_buffer);
+}
+
+static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *part) {
+  (void)device;
+  cl_int status;
+  *part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){offset, bytes}, &status);
+  TRY(opencl_status(status, "allocating the tables"));
+  return pool_adopt(pool, *part, release_buffer);
 }
 
 static void fill(Device *device, Buffer buffer, size_t bytes, unsigned char byte) {
@@ -152,10 +159,9 @@ static void close_device(void *device) {
 }
 
 static Device device_with(DeviceFacts facts, DeviceRequest request) {
-  static const DeviceOperations operations = {allocate, fill,          write_bytes,    read_bytes,
+  static const DeviceOperations operations = {allocate, slice, fill,          write_bytes,    read_bytes,
                                               copy,     launch_kernel, await_transfers};
   int lanes = request.precision == PRECISION_SINGLE ? facts.float_lanes : facts.double_lanes;
-  if (getenv("TUNE_LANES")) lanes = atoi(getenv("TUNE_LANES"));
   Device device = {.operations = &operations,
                    .is_gpu = facts.is_gpu,
                    .memory = facts.memory,

@@ -5,7 +5,6 @@
 #include "physics/reconstruction.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MAX_PROGRAM_BYTES = 1 << 22 };
 
@@ -49,8 +48,7 @@ static void write_options(FILE *options, Compiler compiler, const char *name, Sc
   fprintf(options, " -DDEPTH=%d -DLANES=%d", ghost_depth(scheme), device->lanes);
   if (!device->item_per_column)
     fprintf(options, " -DSTRIP_WIDTH=%d", CPU_STRIP_WIDTH);
-  if (getenv("TUNE_OPTIONS")) fprintf(options, " %s", getenv("TUNE_OPTIONS"));
-  else if (compiler.facts->is_nvidia)
+  if (compiler.facts->is_nvidia)
     fprintf(options, " -cl-nv-maxrregcount=%d", fused_registers(device));
 }
 
@@ -81,7 +79,5 @@ Error opencl_build(Pool *pool, Compiler compiler, const char *name, Scheme schem
   TRY(pool_adopt(pool, *program, release_program));
   if (clBuildProgram(*program, 1, &compiler.facts->id, options, NULL, NULL) != CL_SUCCESS)
     return build_failure(&scratch, compiler, name, *program);
-  if (getenv("TUNE_DUMP")) { static char text[1<<23]; char *p = text; clGetProgramInfo(*program, CL_PROGRAM_BINARIES, sizeof p, &p, NULL); FILE *f = fopen(getenv("TUNE_DUMP"), "w"); fputs(text, f); fclose(f); }
-  if (getenv("TUNE_LOG")) puts(build_failure(&scratch, compiler, name, *program)->message);
   return NULL;
 }

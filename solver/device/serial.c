@@ -19,6 +19,12 @@ static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) 
   return NULL;
 }
 
+static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *part) {
+  (void)device, (void)pool, (void)bytes;
+  *part = (char *)whole + offset;
+  return NULL;
+}
+
 static void fill(Device *device, Buffer buffer, size_t bytes, unsigned char byte) {
   (void)device;
   memset(buffer, byte, bytes);
@@ -54,7 +60,7 @@ static Error await_transfers(Device *device) {
 }
 
 Error serial_open(Pool *pool, Device **device) {
-  static const DeviceOperations operations = {allocate, fill,         write_bytes,    read_bytes,
+  static const DeviceOperations operations = {allocate, slice, fill,         write_bytes,    read_bytes,
                                               copy,     launch_loops, await_transfers};
   Serial *serial;
   ALLOCATE(pool, serial, 1);

@@ -1,9 +1,6 @@
 /* Cuts the pieces into tiles, in the shape that a simple model of the device says is fastest. */
 #include "mesh/mesh.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 /* Taller tiles save little, and fall into step with each other on a GPU, or leave no interior to
  * work on while halos travel. */
 enum { WARP = 32, TALLEST_TILE = 64, TALLEST_CPU_TILE = 128 };
@@ -46,18 +43,15 @@ static double predicted_time(const Mesh *mesh, int strip, int height) {
 
 static void choose_shape(const Mesh *mesh, int *best_strip, int *best_height) {
   TileRules rules = mesh->rules;
-  bool chooses_width = rules.item_per_column && !rules.group_size && rules.widest_strip >= 2 * WARP;
+  bool chooses_width = rules.item_per_column && !rules.group_size && rules.widest_strip >= WARP;
   int widest = rules.group_size ? rules.group_size : rules.widest_strip;
-  if (getenv("TUNE_STRIP")) widest = atoi(getenv("TUNE_STRIP")), chooses_width = false;
   double best = INFINITY;
-  for (int strip = chooses_width ? 2 * WARP : widest; strip <= widest; strip += WARP)
+  for (int strip = chooses_width ? WARP : widest; strip <= widest; strip += WARP)
     for (int height = rules.item_per_column ? TALLEST_TILE : TALLEST_CPU_TILE; height; height--) {
       double time = predicted_time(mesh, strip, height);
       if (time < best)
         best = time, *best_strip = strip, *best_height = height;
     }
-  if (getenv("TUNE_HEIGHT")) *best_height = atoi(getenv("TUNE_HEIGHT"));
-  if (getenv("TUNE_SHOW")) printf("[%d x %d] ", *best_strip, *best_height);
 }
 
 Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {

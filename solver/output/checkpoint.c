@@ -4,6 +4,8 @@
 #include "stepping/advance.h"
 #include "stepping/upload.h"
 
+#include <limits.h>
+
 #define CHECKPOINT_FORMAT "Bowshock checkpoint"
 
 enum { FINGERPRINT_VALUES = 3 };
@@ -102,6 +104,21 @@ Error checkpoint_add(Archive *archive, const Slab *slab) {
   return archive_status(archive);
 }
 
+static bool is_plausible(const CheckpointHeader *header) {
+  Standing standing = header->standing;
+  Ledger ledger = header->ledger;
+  bool counts = standing.step >= 0 && standing.step < INT_MAX && standing.retakes >= 0 && standing.retakes <= standing.step &&
+                ledger.history_bytes >= 0 && ledger.probe_bytes >= 0 && ledger.snapshot_count >= 0 &&
+                ledger.snapshot_count <= MAX_SERIES;
+  bool clock = standing.clock.time >= 0 && standing.clock.time <= LAST_TICK && standing.time >= 0 &&
+               isfinite(standing.time) &&
+               (isnan(standing.tick) || fabs((double)standing.clock.time - standing.time / standing.tick) <=
+                                            1 + 1e-12 * (double)standing.clock.time) && !(standing.tick <= 0) && !isinf(standing.tick);
+  bool averages = isnan(header->average_from) ? isnan(standing.average_start)
+                                              : header->average_from >= 0 && standing.average_start >= header->average_from;
+  return counts && clock && averages && isfinite(standing.lift);
+}
+
 static Error read_header(Pool *pool, Archive *archive, CheckpointHeader *header) {
   *header = (CheckpointHeader){.standing.clock.bad_cell = NO_BAD_CELL};
   Attribute list[ATTRIBUTES];
@@ -109,11 +126,8 @@ static Error read_header(Pool *pool, Archive *archive, CheckpointHeader *header)
   for (const Attribute *each = list; each < list + ATTRIBUTES; each++)
     archive_get(archive, each->name, each->type, each->count, each->values);
   header->resolved_case = archive_get_text(archive, pool, "case");
-  Standing standing = header->standing;
   Ledger *ledger = &header->ledger;
-  if (standing.step < 0 || !(standing.time >= 0 && isfinite(standing.time)) || standing.clock.time < 0 ||
-      standing.tick <= 0 || isinf(standing.tick) || !isfinite(standing.lift) || ledger->history_bytes < 0 ||
-      ledger->probe_bytes < 0 || ledger->snapshot_count < 0 || ledger->snapshot_count > MAX_SERIES)
+  if (!is_plausible(header))
     archive_note(archive, -1);
   ALLOCATE(pool, ledger->snapshot_times, MAX_SERIES);
   if (ledger->snapshot_count && !archive->failed)

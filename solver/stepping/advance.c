@@ -9,7 +9,7 @@ enum { MOST_HALVINGS = 10 };
 
 /* The first step at a CFL number of 1 is this many ticks, so a run can last 2^34 of those. One that
  * has shrunk to the least is taken for a blow-up. */
-static const double first_step_ticks = 0x1p28, last_tick = 0x1p62, least_step_ticks = 16;
+static const double first_step_ticks = 0x1p28, least_step_ticks = 16;
 
 /* Shu and Osher's two schemes, by stage: the weight of the step's first state, and the share of the
  * step at which the stage's state stands. */
@@ -25,17 +25,17 @@ static int standing_clock(const Solver *solver) {
   return solver->monitors.capacity * stages_per_step(solver->flow_case) + 1;
 }
 
+int clock_count(const Solver *solver) { return standing_clock(solver) + 2; }
+
 Error clocks_create(Pool *pool, Solver *solver) {
-  int count = standing_clock(solver) + 2;
-  ALLOCATE(pool, solver->host_clocks, count);
+  ALLOCATE(pool, solver->host_clocks, clock_count(solver));
   solver->host_clocks[standing_clock(solver)] = (Clock){0, float_bits(1), NO_BAD_CELL};
-  return device_allocate_copy(solver->device, pool, solver->host_clocks, sizeof(Clock) * (size_t)count,
-                              &solver->clocks);
+  return device_write(solver->device, solver->clocks, 0, sizeof(Clock) * (size_t)clock_count(solver), solver->host_clocks);
 }
 
 static Ticks ticks_at(const Solver *solver, double time) {
-  return isfinite(time) && isfinite(solver->now.tick) ? llround(fmin(time / solver->now.tick, last_tick))
-                                                      : (Ticks)last_tick;
+  return isfinite(time) && isfinite(solver->now.tick) ? llround(fmin(time / solver->now.tick, (double)LAST_TICK))
+                                                      : LAST_TICK;
 }
 
 static void adopt_standing(Solver *solver) {
@@ -64,7 +64,7 @@ void advance_resume(Solver *solver, Standing saved) {
   /* The host's rate differs from the device's by a rounding, and by taking the strongest sponge to
    * be everywhere. It wins only if the case has changed it by more. */
   double rate = bits_float(saved.clock.rate) / saved.tick, surveyed = solver->survey.rate;
-  if (rate > 1.001 * surveyed || rate < 0.999 * (surveyed - solver->largest_decay) || rate == 0)
+  if (!(rate > 0 && rate < 1.001 * surveyed && rate > 0.999 * (surveyed - solver->largest_decay)))
     solver->now.clock.rate = rate_bits(solver->launch, surveyed);
 }
 

@@ -17,6 +17,7 @@ typedef struct {
   Fault fault;
 } Batch;
 
+int clock_count(const Solver *solver);
 Error clocks_create(Pool *pool, Solver *solver);
 
 /* Puts a freshly uploaded state at step 0. */
@@ -37,6 +38,8 @@ Error store_tendency(Solver *solver, Buffer state, Buffer tendency);
 
 /* The reading of the current state. Its tendency is left in solver_state(solver, 1). */
 Error evaluate(Solver *solver, Readings *reading);
+
+#define LAST_TICK ((Ticks)1 << 62)
 
 /* Above this CFL number steps are unstable, and a retake would only hide it. */
 #define STABLE_CFL 1.25

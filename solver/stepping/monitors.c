@@ -87,9 +87,6 @@ Error monitors_create(Pool *pool, Solver *solver) {
   team_max(&overrun, 1);
   monitors->capacity = (int)fmin(fmax(1 / overrun, SHORTEST_BATCH), LONGEST_BATCH);
   size_t rows = (size_t)monitors->capacity, bytes = rows * device->scalar_size;
-  TRY(device_allocate(device, pool, bytes * records, &monitors->records));
-  device_zero(device, monitors->records, bytes * records);
-  TRY(device_allocate(device, pool, bytes * parts, &monitors->parts));
   TRY(device_allocate(device, pool, bytes * RESIDUAL_RECORD, &monitors->residual_sums));
   TRY(device_allocate(device, pool, bytes * spans, &monitors->span_sums));
   TRY(device_allocate(device, pool, bytes * samples, &monitors->samples));

@@ -35,6 +35,7 @@ static inline Conserved *reading_probes(const Case *flow_case, const Reading *re
 
 size_t reading_width(const Case *flow_case);
 
+/* Sets the batch's capacity. The records and parts are the solver's to allocate. */
 Error monitors_create(Pool *pool, Solver *solver);
 void monitors_sample(Solver *solver, Buffer state, int row);
 

@@ -88,11 +88,8 @@ static void launch_tiles(Solver *solver, Launch launch, Pass pass, int first, in
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
   launch.first = first;
   device_launch(solver->device, KERNEL_fused_first + pass.kind, &launch, range,
-                (Buffer[MAX_KERNEL_BUFFERS]){pass.state, pass.start, pass.next, solver->geometry,
-                                             solver->sources, solver->tiles, solver->ghosts,
-                                             solver->conditions, solver->surfaces,
-                                             solver->monitors.records, solver->monitors.parts,
-                                             solver->clocks});
+                (Buffer[MAX_KERNEL_BUFFERS]){pass.state, stage_records(pass.kind) ? NULL : pass.start, pass.next,
+                                             solver->geometry, launch.scheme.has_source ? solver->sources : NULL, solver->tables});
 }
 
 static Error run_fused(Solver *solver, Launch launch, Pass pass) {

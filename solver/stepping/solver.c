@@ -62,6 +62,31 @@ static Error allocate_fields(Pool *pool, Solver *solver) {
   return NULL;
 }
 
+static Error allocate_tables(Pool *pool, Solver *solver) {
+  const Mesh *mesh = &solver->mesh;
+  size_t size = solver->device->scalar_size, rows = (size_t)solver->monitors.capacity;
+  const struct {
+    Buffer *buffer;
+    size_t bytes;
+  } tables[TABLES] = {
+      [TABLE_TILES] = {&solver->tiles, sizeof(Tile) * (size_t)mesh->tile_count},
+      [TABLE_GHOSTS] = {&solver->ghosts, sizeof(Ghost) * (size_t)mesh->ghost_count},
+      [TABLE_CONDITIONS] = {&solver->conditions, size * 2 * CONDITION_FIELDS * (size_t)mesh->ghost_count},
+      [TABLE_SURFACES] = {&solver->surfaces, size * (size_t)(mesh->face_count + 2 * OVERRUN)},
+      [TABLE_RECORDS] = {&solver->monitors.records, size * rows * FACE_RECORD * (size_t)mesh->face_count},
+      [TABLE_PARTS] = {&solver->monitors.parts, size * rows * RESIDUAL_RECORD * (size_t)solver->launch.part_count},
+      [TABLE_CLOCKS] = {&solver->clocks, sizeof(Clock) * (size_t)clock_count(solver)}};
+  int *pages = solver->launch.table_pages;
+  for (int k = 0; k < TABLES; k++)
+    pages[k + 1] = pages[k] + (int)(tables[k].bytes / TABLE_PAGE) + 1;
+  TRY(device_allocate(solver->device, pool, (size_t)pages[TABLES] * TABLE_PAGE, &solver->tables));
+  /* An inviscid run never records a viscous flux. */
+  device_zero(solver->device, solver->tables, (size_t)pages[TABLES] * TABLE_PAGE);
+  for (int k = 0; k < TABLES; k++)
+    TRY(device_slice(solver->device, pool, solver->tables, (size_t)pages[k] * TABLE_PAGE, tables[k].bytes, tables[k].buffer));
+  return NULL;
+}
+
 static Error upload_tables(Pool *pool, Solver *solver) {
   const Mesh *mesh = &solver->mesh;
   Device *device = solver->device;
@@ -73,12 +98,10 @@ static Error upload_tables(Pool *pool, Solver *solver) {
   ALLOCATE(&scratch, surfaces, padded);
   for (int k = 0; k < mesh->face_count; k++)
     surfaces[OVERRUN + k] = (side_is_high(faces[k].side) ? 1.0 : -1.0) * rule_surface(border_rule(solver->flow_case, mesh->grid, faces[k].border));
-  TRY(device_allocate_reals(device, pool, surfaces, padded, &solver->surfaces));
-  TRY(device_allocate_copy(device, pool, mesh->tiles, sizeof(Tile) * (size_t)mesh->tile_count, &solver->tiles));
-  TRY(device_allocate_copy(device, pool, mesh->ghosts, sizeof(Ghost) * (size_t)mesh->ghost_count, &solver->ghosts));
-  size_t values = 2 * (size_t)CONDITION_FIELDS * (size_t)mesh->ghost_count;
-  ALLOCATE(pool, solver->host_conditions, values);
-  TRY(device_allocate(device, pool, values * device->scalar_size, &solver->conditions));
+  TRY(device_write_reals(device, solver->surfaces, 0, padded, surfaces));
+  TRY(device_write(device, solver->tiles, 0, sizeof(Tile) * (size_t)mesh->tile_count, mesh->tiles));
+  TRY(device_write(device, solver->ghosts, 0, sizeof(Ghost) * (size_t)mesh->ghost_count, mesh->ghosts));
+  ALLOCATE(pool, solver->host_conditions, 2 * (size_t)CONDITION_FIELDS * (size_t)mesh->ghost_count);
   return upload_conditions(solver, 0);
 }
 
@@ -94,11 +117,12 @@ Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partiti
                             .ghost_count = mesh->ghost_count,
                             .face_count = mesh->face_count,
                             .numbers = {.gas = flow_case->model.gas, .cfl = case_cfl(flow_case)}};
+  TRY(pass_prepare(pool, solver));
+  TRY(monitors_create(pool, solver));
   TRY(allocate_fields(pool, solver));
+  TRY(allocate_tables(pool, solver));
   TRY(upload_tables(pool, solver));
   TRY(upload_geometry(solver));
   TRY(upload_sources(solver));
-  TRY(pass_prepare(pool, solver));
-  TRY(monitors_create(pool, solver));
   return clocks_create(pool, solver);
 }

@@ -82,7 +82,8 @@ typedef struct Solver {
   /* A step reads the current state and writes the other two, so a failed one loses nothing. */
   Buffer states[3];
   int current;
-  Buffer geometry, sources, means, ghosts, conditions, surfaces, tiles, clocks;
+  Buffer geometry, sources, means;
+  Buffer tables, ghosts, conditions, surfaces, tiles, clocks; /* the first holds the rest */
   double largest_decay;
   StagedBuffers staged;
   Monitors monitors;

@@ -17,7 +17,7 @@ FUNCTION Primitive ghost_reservoir(Model model, Primitive inside, Condition cond
   real speed = minimum(maximum(inner(velocity(inside), velocity(reservoir)), 0),
                        root(2 / (gas.gamma + 1) * sound_squared));
   real cooling = 1 - K(0.5) * (gas.gamma - 1) * quotient(square(speed), sound_squared);
-  real thinning = pow(cooling, (real)gas.energy_per_pressure);
+  real thinning = power(cooling, gas.energy_per_pressure);
   return (Primitive){reservoir.density * thinning, speed * reservoir.u, speed * reservoir.v,
                      reservoir.pressure * thinning * cooling};
 }
