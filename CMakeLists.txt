@@ -3,8 +3,7 @@ project(bowshock VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "An OpenCL solver for the 2D compressible Navier-Stokes equations")
 
 option(BOWSHOCK_MPI "Run on many devices, under mpirun" OFF)
-option(BOWSHOCK_TESTS "Build the tests, which need Check" ON)
-option(BOWSHOCK_WERROR "Make warnings errors" OFF)
+option(BOWSHOCK_TESTS "Build the tests, if Check is installed" ON)
 option(BOWSHOCK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BOWSHOCK_FUZZ "Build the libFuzzer harnesses; needs clang and BOWSHOCK_SANITIZE" OFF)
 
@@ -13,8 +12,7 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno
-                    $<$<BOOL:${BOWSHOCK_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno)
 if(BOWSHOCK_SANITIZE)
   add_compile_options(-g -fsanitize=address,undefined -fno-sanitize-recover=all
                       $<$<BOOL:${BOWSHOCK_FUZZ}>:-fsanitize=fuzzer-no-link>)
@@ -52,6 +50,8 @@ endif()
 
 add_executable(bowshock solver/cli/main.c solver/cli/arguments.c)
 target_link_libraries(bowshock PRIVATE solver)
+
+configure_file(cmake/bowshock-plot.in bowshock-plot @ONLY)
 
 if(BOWSHOCK_TESTS)
   enable_testing()

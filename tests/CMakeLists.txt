@@ -1,4 +1,8 @@
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+if(NOT CHECK_FOUND)
+  message(WARNING "The tests are left out, because Check is not installed")
+  return()
+endif()
 
 file(GLOB suites CONFIGURE_DEPENDS unit/test_*.c)
 foreach(source ${suites})
@@ -6,7 +10,8 @@ foreach(source ${suites})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE solver PkgConfig::CHECK)
   add_test(NAME unit/${name} COMMAND ${name})
-  set_tests_properties(unit/${name} PROPERTIES LABELS unit)
+  set_tests_properties(unit/${name} PROPERTIES LABELS unit
+    ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/known_leaks.txt)
 endforeach()
 
 # Without libFuzzer they are only compiled, which keeps them in step with the solver.

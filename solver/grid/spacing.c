@@ -46,14 +46,19 @@ static Error share_cells(Pin *pins, int pin_count, int from, int to) {
   return NULL;
 }
 
-/* The logarithm of the size is linear in k, or a parabola if both ends are sized. */
+static double blend(double share, double bulge) {
+  double angle = fmax(bulge, -3.1);
+  return bulge > 0 ? sinh(bulge * share) / sinh(bulge) : bulge < 0 ? sin(angle * share) / sin(angle) : share;
+}
+
+/* Geometric from one sized end. From two, it is the tanh stretching: geometric near each. */
 static double cell_size(double first, double last, int cells, int k, double bulge) {
   double share = k / (cells - 1.0);
   if (isnan(last))
     return first * exp(bulge * share);
   if (isnan(first))
     return last * exp(bulge * (1 - share));
-  return first * exp(share * log(last / first) + 4 * bulge * share * (1 - share));
+  return pow(blend(1 - share, bulge) / sqrt(first) + blend(share, bulge) / sqrt(last), -2);
 }
 
 static Error fill_stretch(Pin from, Pin to, double *nodes) {

@@ -4,12 +4,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* libconfig 1.5 leaks the last string of a file with a syntax error. */
-const char *__lsan_default_suppressions(void); // NOLINT(bugprone-reserved-identifier)
-const char *__lsan_default_suppressions(void) { // NOLINT(bugprone-reserved-identifier)
-  return "leak:libconfig\n";
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   SCOPED Pool pool = {0};
   char *text = pool_allocate(&pool, size + 1, 1);

@@ -1,13 +1,12 @@
+#include "support.h"
+
 #include "grid/airfoil_grid.h"
 
-#include <check.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define COUNT(array) (int)(sizeof(array) / sizeof *(array))
 
 enum { INTERVALS = 40 }; /* on each surface of a sample */
 
@@ -16,16 +15,6 @@ static Pool pool;
 
 static void release(void) {
   pool_release(&pool);
-}
-
-static void assert_succeeded(Error error) {
-  ck_assert_msg(!error, "%s", error->message);
-}
-
-static void assert_refused(Error error, const char *words) {
-  ck_assert_msg(error, "accepted, but expected '%s'", words);
-  ck_assert_int_eq(error->kind, ERROR_INPUT);
-  ck_assert_msg(strstr(error->message, words), "'%s' lacks '%s'", error->message, words);
 }
 
 static double distance(Point a, Point b) {
@@ -81,7 +70,7 @@ static const char *write_sample(double (*half_thickness)(double), double camber,
   }
   fputs(style.tail ? style.tail : "", stream);
   fclose(stream);
-  assert_succeeded(pool_adopt(&pool, text, free));
+  assert_ok(pool_adopt(&pool, text, free));
   for (char *point = text; style.decimal_comma && (point = strchr(point, '.'));)
     *point = ',';
   return text;
@@ -93,20 +82,20 @@ static Error parse(const char *text, AirfoilShape *shape) {
 
 static AirfoilShape naca(const char *name) {
   AirfoilShape shape;
-  assert_succeeded(airfoil_from_naca(&pool, name, &shape));
+  assert_ok(airfoil_from_naca(&pool, name, &shape));
   return shape;
 }
 
 static Block make_grid(AirfoilShape shape, AirfoilGridSpec spec) {
   Block block;
-  assert_succeeded(airfoil_grid(&pool, &shape, spec, &block));
+  assert_ok(airfoil_grid(&pool, &shape, spec, &block));
   return block;
 }
 
 START_TEST(naca_names_may_be_spelt_in_many_ways) {
   static const char *const names[] = {"NACA 2412", "naca2412", " Naca-2412 "};
   AirfoilShape expected = naca("2412");
-  for (int n = 0; n < COUNT(names); n++)
+  for (int n = 0; n < COUNT_OF(names); n++)
     ck_assert_mem_eq(naca(names[n]).points, expected.points, expected.point_count * sizeof(Point));
 }
 END_TEST
@@ -155,7 +144,7 @@ static const Style STYLES[] = {
 
 START_TEST(every_style_gives_the_closed_section) {
   AirfoilShape shape;
-  assert_succeeded(parse(write_sample(open_0012, 0.03, STYLES[_i]), &shape));
+  assert_ok(parse(write_sample(open_0012, 0.03, STYLES[_i]), &shape));
   ck_assert_int_eq(shape.point_count, 2 * INTERVALS + 1);
   for (int n = 0; n < shape.point_count; n++)
     ck_assert_double_le(distance(shape.points[n], sample_point(closed_0012, 0.03, n - INTERVALS)),
@@ -225,7 +214,7 @@ static const AirfoilGridSpec SPECS[] = {
 
 START_TEST(naca_grids_are_valid_at_every_size) {
   static const char *const names[] = {"0012", "0002", "0040", "4412", "9410"};
-  for (int n = 0; n < COUNT(names); n++) {
+  for (int n = 0; n < COUNT_OF(names); n++) {
     assert_valid_grid(naca(names[n]), SPECS[_i]);
     release();
   }
@@ -234,9 +223,9 @@ END_TEST
 
 START_TEST(sharp_and_round_edges_give_valid_grids) {
   double (*const sections[])(double) = {biconvex, diamond, ellipse};
-  for (int n = 0; n < COUNT(sections); n++) {
+  for (int n = 0; n < COUNT_OF(sections); n++) {
     AirfoilShape shape;
-    assert_succeeded(parse(write_sample(sections[n], 0, PLAIN), &shape));
+    assert_ok(parse(write_sample(sections[n], 0, PLAIN), &shape));
     assert_valid_grid(shape, SPECS[_i]);
   }
 }
@@ -285,7 +274,7 @@ END_TEST
 
 START_TEST(a_diamond_keeps_its_straight_sides) {
   AirfoilShape shape;
-  assert_succeeded(parse(write_sample(diamond, 0, PLAIN), &shape));
+  assert_ok(parse(write_sample(diamond, 0, PLAIN), &shape));
   Block block = make_grid(shape, STANDARD);
   for (int i = block.ni / 2; i <= block.ni - airfoil_wake_cells(STANDARD.nodes_around); i++)
     ck_assert_double_eq_tol(node(&block, i, 0).y, diamond(node(&block, i, 0).x), 1e-9);
@@ -312,15 +301,15 @@ static AirfoilShape reference(const char *name) {
   const char *path;
   InputFile file;
   AirfoilShape shape;
-  assert_succeeded(
+  assert_ok(
       pool_format(&pool, &path, "%s/airfoils/%s.dat", getenv("BOWSHOCK_REFERENCE"), name));
-  assert_succeeded(input_file_read(&pool, path, 1 << 20, &file));
-  assert_succeeded(airfoil_parse(&pool, file, &shape));
+  assert_ok(input_file_read(&pool, path, 1 << 20, &file));
+  assert_ok(airfoil_parse(&pool, file, &shape));
   return shape;
 }
 
 START_TEST(reference_sections_give_valid_grids) {
-  for (int n = 0; n < COUNT(SPECS); n++)
+  for (int n = 0; n < COUNT_OF(SPECS); n++)
     assert_valid_grid(reference(REFERENCES[_i]), SPECS[n]);
 }
 END_TEST
@@ -334,33 +323,26 @@ END_TEST
 
 int main(void) {
   TCase *tests = tcase_create("airfoil");
-  tcase_set_timeout(tests, 0);
   tcase_add_checked_fixture(tests, NULL, release);
   tcase_add_test(tests, naca_names_may_be_spelt_in_many_ways);
   tcase_add_test(tests, naca_digits_give_camber_and_thickness);
   tcase_add_test(tests, bad_naca_names_are_refused);
-  tcase_add_loop_test(tests, every_style_gives_the_closed_section, 0, COUNT(STYLES));
-  tcase_add_loop_test(tests, bad_tables_are_refused_with_their_cause, 0, COUNT(REFUSALS));
-  tcase_add_loop_test(tests, naca_grids_are_valid_at_every_size, 0, COUNT(SPECS));
-  tcase_add_loop_test(tests, sharp_and_round_edges_give_valid_grids, 0, COUNT(SPECS));
-  tcase_add_loop_test(tests, a_symmetric_section_gives_a_symmetric_grid, 0, COUNT(SPECS));
+  tcase_add_loop_test(tests, every_style_gives_the_closed_section, 0, COUNT_OF(STYLES));
+  tcase_add_loop_test(tests, bad_tables_are_refused_with_their_cause, 0, COUNT_OF(REFUSALS));
+  tcase_add_loop_test(tests, naca_grids_are_valid_at_every_size, 0, COUNT_OF(SPECS));
+  tcase_add_loop_test(tests, sharp_and_round_edges_give_valid_grids, 0, COUNT_OF(SPECS));
+  tcase_add_loop_test(tests, a_symmetric_section_gives_a_symmetric_grid, 0, COUNT_OF(SPECS));
   tcase_add_test(tests, wall_cells_sit_square_on_the_section);
   tcase_add_test(tests, spacing_is_clustered_and_smooth_into_the_wake);
   tcase_add_test(tests, a_diamond_keeps_its_straight_sides);
   tcase_add_test(tests, impossible_grids_are_refused);
   if (getenv("BOWSHOCK_REFERENCE")) {
-    tcase_add_loop_test(tests, reference_sections_give_valid_grids, 0, COUNT(REFERENCES));
+    tcase_add_loop_test(tests, reference_sections_give_valid_grids, 0, COUNT_OF(REFERENCES));
     tcase_add_test(tests, selig_and_lednicer_twins_give_the_same_grid);
   } else {
     puts("Skipped the reference airfoils: BOWSHOCK_REFERENCE does not name their folder.");
     fflush(stdout);
   }
 
-  Suite *suite = suite_create("airfoil");
-  suite_add_tcase(suite, tests);
-  SRunner *runner = srunner_create(suite);
-  srunner_run_all(runner, CK_ENV);
-  int failures = srunner_ntests_failed(runner);
-  srunner_free(runner);
-  return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+  return run_suite("airfoil", tests);
 }

@@ -1,6 +1,7 @@
+#include "support.h"
+
 #include "grid/plot3d.h"
 
-#include <check.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -41,13 +42,13 @@ static Point expected_node(int block, int i, int j) {
   return (Point){8 * block - 0.5 * i + 0.125 * j, 0.25 + j + 0.0625 * i * i};
 }
 
-static void store(Sample *sample, size_t at, uint64_t bits, int bytes) {
+static void store_bytes(Sample *sample, size_t at, uint64_t bits, int bytes) {
   for (int n = 0; n < bytes; n++)
     sample->bytes[at + (sample->dialect.big_endian ? bytes - 1 - n : n)] = (char)(bits >> 8 * n);
 }
 
 static void put_bits(Sample *sample, uint64_t bits, int bytes) {
-  store(sample, sample->size, bits, bytes);
+  store_bytes(sample, sample->size, bits, bytes);
   sample->size += bytes;
 }
 
@@ -80,7 +81,7 @@ static void begin_record(Sample *sample) {
 
 static void end_record(Sample *sample) {
   size_t length = sample->size - sample->record_start;
-  store(sample, sample->record_start - marker_bytes(sample), length, marker_bytes(sample));
+  store_bytes(sample, sample->record_start - marker_bytes(sample), length, marker_bytes(sample));
   put_bits(sample, length, marker_bytes(sample));
   if (sample->dialect.encoding == TEXT)
     sample->bytes[sample->size++] = '\n';
@@ -160,12 +161,6 @@ static Dialect nth_dialect(int number) {
 
 static Error parse(const char *bytes, size_t size) {
   return plot3d_parse(&pool, (InputFile){"grid", bytes, size}, &blocks, &block_count);
-}
-
-static void assert_refused(Error error, const char *words) {
-  ck_assert_msg(error, "accepted, but expected '%s'", words);
-  ck_assert_int_eq(error->kind, ERROR_INPUT);
-  ck_assert_msg(strstr(error->message, words), "'%s' lacks '%s'", error->message, words);
 }
 
 static bool is_expected_block(int number) {
@@ -342,31 +337,22 @@ START_TEST(reference_grids_have_their_published_sizes) {
 }
 END_TEST
 
-#define COUNT(array) (int)(sizeof(array) / sizeof *(array))
-
 int main(void) {
   TCase *tests = tcase_create("plot3d");
-  tcase_set_timeout(tests, 0);
   tcase_add_checked_fixture(tests, NULL, release);
   tcase_add_test(tests, every_dialect_gives_the_same_nodes);
   tcase_add_test(tests, a_blanked_node_is_refused_in_every_dialect);
   tcase_add_loop_test(tests, a_bad_value_is_located, 0, ENCODING_COUNT);
   tcase_add_loop_test(tests, a_truncated_file_is_refused, 0, ENCODING_COUNT);
-  tcase_add_loop_test(tests, text_may_be_spelt_in_many_ways, 0, COUNT(SPELLINGS));
-  tcase_add_loop_test(tests, bad_text_is_refused_with_its_cause, 0, COUNT(REFUSALS));
+  tcase_add_loop_test(tests, text_may_be_spelt_in_many_ways, 0, COUNT_OF(SPELLINGS));
+  tcase_add_loop_test(tests, bad_text_is_refused_with_its_cause, 0, COUNT_OF(REFUSALS));
   tcase_add_test(tests, utf16_is_named);
   tcase_add_test(tests, a_damaged_record_marker_is_named);
   if (getenv("BOWSHOCK_REFERENCE"))
-    tcase_add_loop_test(tests, reference_grids_have_their_published_sizes, 0, COUNT(REFERENCES));
+    tcase_add_loop_test(tests, reference_grids_have_their_published_sizes, 0, COUNT_OF(REFERENCES));
   else
     puts("Skipped the reference grids: BOWSHOCK_REFERENCE does not name their folder.");
   fflush(stdout);
 
-  Suite *suite = suite_create("plot3d");
-  suite_add_tcase(suite, tests);
-  SRunner *runner = srunner_create(suite);
-  srunner_run_all(runner, CK_ENV);
-  int failures = srunner_ntests_failed(runner);
-  srunner_free(runner);
-  return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+  return run_suite("plot3d", tests);
 }

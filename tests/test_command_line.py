@@ -1,0 +1,77 @@
+"""The commands, their messages and their exit statuses."""
+
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+from support import CHANNEL, bowshock, written
+
+from validation.runner import CASES, PROGRAM
+
+
+@pytest.mark.parametrize(
+    "words, cause",
+    [
+        ([], "give a command"),
+        (["rnu", "x.cfg"], "did you mean 'run'"),
+        (["case.cfg"], "bowshock run case.cfg"),
+        (["run"], "needs a case file"),
+        (["run", "missing.cfg"], "missing.cfg: No such file"),
+        (["run", "."], "a folder"),
+        (["run", "case.cfg", "--ouptut", "x"], "did you mean '--output'"),
+        (["run", "case.cfg", "--output"], "--output needs a value"),
+        (["run", "case.cfg", "--backend", "fussed"], "did you mean 'fused'"),
+        (["run", "case.cfg", "--device", "99"], "no such device"),
+        (["run", "case.cfg", "--refine", "-2"], "above 0"),
+        (["run", "case.cfg", "--steps", "5"], "time.steps"),
+        (["run", "case.cfg", "--restart", "case.cfg"], "not a Bowshock checkpoint"),
+        (["run", "case.cfg", "--set", "initial.pressure=1 - x"], "must be above 0, but is"),
+        (["run", "case.cfg", "--set", "probes={x=9; y=9}"], "outside the grid"),
+        (["run", "case.cfg", "--set", "grid.nodes=[38000,38000]"], "of memory"),
+        (["run", "case.cfg", "--set", "grid.nodes=[70000,70000]"], "past the limit"),
+        (
+            ["run", "case.cfg", "--precision", "single", "--set", "initial.density=1e-25"],
+            "single precision's range",
+        ),
+    ],
+    ids=lambda value: " ".join(value) if isinstance(value, list) else "",
+)
+def test_bad_input_is_refused_and_leaves_nothing(tmp_path, words, cause):
+    written(tmp_path, CHANNEL)
+    process = bowshock(*words, cwd=tmp_path)
+    assert process.returncode == 2
+    assert cause in process.stderr
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_case_past_the_size_limit_is_refused(tmp_path):
+    process = bowshock("check", written(tmp_path, CHANNEL + "#" * 2**20))
+    assert process.returncode == 2 and "the limit" in process.stderr
+
+
+def test_progress_is_plain_lines_unless_on_a_terminal(tmp_path):
+    plain = bowshock("run", CASES / "sod.cfg", cwd=tmp_path).stdout
+    assert re.search(r"step \d+ +time 0.2 .* M cell-stages/s\n", plain)
+    assert "\033" not in plain and "results/sod/flow.hdf.series" in plain
+    reader, terminal = pty.openpty()
+    subprocess.run([PROGRAM, "run", CASES / "sod.cfg"], stdout=terminal, cwd=tmp_path, check=True)
+    assert b"\r  step" in os.read(reader, 10000)
+
+
+def test_examples_can_be_listed_and_copied(tmp_path):
+    listed = [line.split()[0] for line in bowshock("examples").stdout.split("\n\n")[0].splitlines()]
+    assert sorted(listed) == sorted(path.stem for path in CASES.glob("*.cfg"))
+    assert bowshock("examples", "wedge", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "wedge.cfg").read_text() == (CASES / "wedge.cfg").read_text()
+    assert "exists already" in bowshock("examples", "wedge", cwd=tmp_path).stderr
+
+
+def test_devices_bench_help_and_version():
+    assert "(the default)" in bowshock("devices").stdout
+    assert re.search(
+        r"32x8 +[\d.]+ +[\d.]+", bowshock("bench", "--set", "grid.nodes=[33,9]").stdout
+    )
+    assert "--restart" in bowshock("--help").stdout
+    assert re.fullmatch(r"bowshock \d+\.\d+\.\d+\n", bowshock("--version").stdout)

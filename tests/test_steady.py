@@ -1,0 +1,103 @@
+"""How the steady solver starts, stops and sweeps."""
+
+import csv
+import json
+
+import pytest
+from support import CHANNEL, bowshock, distance, state, written
+
+from validation.runner import CASES, set_options
+
+SMALL = ["--refine", 0.25]
+
+
+def test_a_case_that_starts_at_its_answer_has_converged(bench):
+    stream = CHANNEL[: CHANNEL.index("initial")]
+    summary = bench.run(
+        stream
+        + 'boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "farfield"; }; steady = { };'
+    ).summary
+    assert (summary["status"], summary["steps"]) == ("converged", 0)
+
+
+def test_every_residual_falls_though_densitys_starts_at_zero(bench):
+    history = bench.run("flat_plate", "--refine", 0.5).history
+    assert history["residual_density"][0] < 1e-6 * history["residual_density"].max()
+    for name in ("density", "x_momentum", "y_momentum", "energy"):
+        assert history[f"residual_{name}"][-1] < 1e-8 * history[f"residual_{name}"].max()
+
+
+def test_both_methods_keep_a_closed_domains_mass(bench):
+    settings = ["--set", "grid.nodes=[3,17]", "--set", "steady.tolerance=1e-10"]
+    implicit = state(bench.run("couette", *settings))
+    assert implicit[0].mean() == pytest.approx(1, rel=1e-12)
+    assert (
+        distance(
+            implicit, state(bench.run("couette", *settings, "--set", "steady.method=explicit"))
+        )
+        < 1e-7
+    )
+
+
+def test_a_run_that_does_not_converge_says_so_and_keeps_its_results(bench):
+    process, folder = bench.attempt(
+        "cylinder_re100",
+        *SMALL,
+        *set_options(
+            {"time": "", "output": "", "steady.method": "explicit", "steady.max_iterations": 3000}
+        ),
+    )
+    assert process.returncode == 3
+    assert "not converged" in process.stderr and "time = {" in process.stderr
+    summary = json.loads((folder / "summary.json").read_text())
+    assert summary["status"] == "not_converged"
+    assert (folder / summary["last_snapshot"]).is_file()
+
+
+def test_a_restart_reaches_the_same_answer(bench):
+    process, folder = bench.attempt(
+        "naca0012_transonic", *SMALL, "--set", "steady.max_iterations=3"
+    )
+    assert process.returncode == 3
+    assert (
+        bowshock(
+            "run", CASES / "naca0012_transonic.cfg", *SMALL, "--output", folder, "--restart"
+        ).returncode
+        == 0
+    )
+    lift = json.loads((folder / "summary.json").read_text())["all_walls"]["cl"]
+    assert lift == pytest.approx(
+        bench.run("naca0012_transonic", *SMALL).summary["all_walls"]["cl"], abs=1e-6
+    )
+
+
+@pytest.mark.parametrize(
+    "key, values",
+    [
+        ("freestream.angle", ["-1", "0.5", "2"]),
+        ("freestream.reynolds", ["500", "1e3"]),
+        ("grid.nodes", ["[257,65]", "[321,97]"]),
+    ],
+)
+def test_a_sweep_gives_what_separate_runs_give(bench, key, values):
+    process, folder = bench.attempt(
+        "naca0012_laminar", *SMALL, "--sweep", f"{key}={','.join(values)}"
+    )
+    assert process.returncode == 0, process.stderr
+    rows = list(csv.DictReader((folder / "sweep.csv").open()))
+    assert [row[key] for row in rows] == values
+    alone = bench.run("naca0012_laminar", *SMALL, "--set", f"{key}={values[-1]}").summary[
+        "all_walls"
+    ]
+    assert [float(rows[-1][name]) for name in ("cl", "cd")] == pytest.approx(
+        [alone["cl"], alone["cd"]], abs=1e-6
+    )
+    assert (folder / rows[-1]["folder"] / "surface_airfoil.csv").is_file()
+
+
+def test_a_bad_value_stops_a_sweep_before_it_starts(tmp_path):
+    process = bowshock(
+        "run", written(tmp_path, CHANNEL), "--sweep", "gas.gamma=1.4,0.9", cwd=tmp_path
+    )
+    assert process.returncode == 2
+    assert not (tmp_path / "results").exists()

@@ -1,0 +1,152 @@
+"""`bowshock validate`: the back ends agree, and a fault is named."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from support import CHANNEL, bowshock, written
+
+from validation.runner import CASES, PROGRAM, set_options
+
+
+def validate(folder, *options):
+    return bowshock("validate", written(folder, CHANNEL), *options)
+
+
+def assert_agrees(process, limit=1e-11):
+    assert process.returncode == 0, process.stdout + process.stderr
+    for row in ("staged, running free", "fused, running free", "fused step", "stage 7 update"):
+        values = re.search(f"{row}(.*)", process.stdout)[1].split()
+        assert max(map(float, values)) < limit
+
+
+@pytest.mark.parametrize(
+    "nodes", [[181, 65], [2, 2], [3, 2], [2, 9], [18, 4], [270, 7], [5001, 4], [4, 5001]], ids=str
+)
+def test_back_ends_agree_at_any_size(tmp_path, nodes):
+    assert_agrees(validate(tmp_path, "--set", f"grid.nodes={nodes}"))
+
+
+@pytest.mark.parametrize("group", [7, 32, 64])
+def test_back_ends_agree_with_any_work_group(tmp_path, group):
+    assert_agrees(validate(tmp_path, "--work-group", group, "--set", "grid.nodes=[301,12]"))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"scheme.flux": "roe", "scheme.limiter": "van_leer", "gas.viscosity": "power"},
+        {
+            "scheme.flux": "hllc",
+            "scheme.limiter": "mc",
+            "time.integrator": "rk3",
+            "source.energy": "100*x",
+        },
+        {"scheme.flux": "rusanov", "scheme.limiter": "minmod", "gas.viscosity": "constant"},
+        {"scheme.reconstruction": "weno5", "boundaries.inlet.u": "272 + 30*sin(5e3*time)"},
+    ],
+    ids=lambda settings: next(iter(settings.values())),
+)
+def test_back_ends_agree_in_every_scheme(tmp_path, settings):
+    assert_agrees(validate(tmp_path, *set_options(settings)))
+
+
+def test_back_ends_agree_in_single_precision(tmp_path):
+    assert_agrees(validate(tmp_path, "--precision", "single"), 1e-4)
+
+
+def test_steady_answers_agree():
+    process = bowshock(
+        "validate", CASES / "shock_boundary_layer.cfg", "--refine", 0.5, "--steps", 10
+    )
+    assert process.returncode == 0, process.stdout + process.stderr
+    assert "Converged answers" in process.stdout
+
+
+def planted(folder, program, original, faulty):
+    kernels = shutil.copytree(PROGRAM.parent / "kernels", folder / "kernels")
+    text = (kernels / program).read_text()
+    assert text.count(original) == 1
+    (kernels / program).write_text(text.replace(original, faulty))
+    return validate(folder, "--kernels", kernels)
+
+
+def test_a_fault_in_one_stage_is_named(tmp_path):
+    original = "FaceSite site = {extent, direction, i, j, i, i};"
+    faulty = original + "if (direction == ALONG_J && i == 11 && j == 6) face.normal.y *= 1 + 1e-7;"
+    process = planted(tmp_path, "staged.cl", original, faulty)
+    assert process.returncode == 3
+    assert (
+        "stage 5 column flux, in step 1, at block 1, cell i = 12, j = 7, variable y_momentum"
+        in process.stderr
+    )
+
+
+def test_a_fault_in_the_fused_kernel_is_named(tmp_path):
+    process = planted(
+        tmp_path,
+        "fused.cl",
+        "value = conserved_plus(value, step, change);\n  if (stage",
+        "value = conserved_plus(value, step * 1.0001, change);\n  if (stage",
+    )
+    assert process.returncode == 3
+    assert "first mismatch: fused step, in step 1" in process.stderr
+
+
+def test_amplified_round_off_is_no_fault(tmp_path):
+    layers = """
+    gas = { gas_constant = 1; viscosity = "none"; };
+    grid = { type = "rectangle"; nodes = [21, 21]; x = [0, 1]; y = [0, 1]; };
+    initial = { density = 1; pressure = 1; u = "abs(y - 0.5) < 0.25 ? 0.5 : -0.5"; v = "1e-14*sin(2*pi*x)"; };
+    boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "periodic"; };
+    time = { steps = 1; };
+    """
+    process = bowshock("validate", written(tmp_path, layers), "--steps", 900)
+    assert process.returncode == 0, process.stdout + process.stderr
+    assert "amplifies round-off" in process.stdout
+
+
+@pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
+@pytest.mark.parametrize("backend", ["fused", "staged"])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"time.steps": 2, "probes": "{x=1; y=0.5}", "output.average_from": 0},
+        {"time.steps": 1, "scheme.reconstruction": "weno5"},
+        {"time": "", "steady.max_iterations": 2, "grid.nodes": [5, 4]},
+    ],
+    ids=["muscl", "weno5", "steady"],
+)
+def test_oclgrind_finds_nothing(tmp_path, backend, settings):
+    log = tmp_path / "oclgrind.log"
+    words = [
+        "oclgrind",
+        "--data-races",
+        "--uninitialized",
+        "--log",
+        log,
+        PROGRAM,
+        "run",
+        written(tmp_path, CHANNEL),
+    ]
+    words += [
+        "--backend",
+        backend,
+        "--work-group",
+        "10",
+        *set_options({"grid.nodes": [10, 6], **settings}),
+    ]
+    process = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path)
+    assert "Oclgrind" in process.stdout
+    assert process.returncode == 0 or "not converged" in process.stderr, process.stderr
+    assert log.read_text()[:3000] == ""
+
+
+def test_serial_needs_no_platform(tmp_path):
+    bare = {"cwd": tmp_path, "env": {**os.environ, "OCL_ICD_VENDORS": str(tmp_path)}}
+    assert bowshock("run", CASES / "sod.cfg", "--backend", "serial", **bare).returncode == 0
+    process = bowshock("run", CASES / "sod.cfg", **bare)
+    assert process.returncode == 1
+    assert "pocl-opencl-icd" in process.stderr
