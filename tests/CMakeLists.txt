@@ -14,6 +14,9 @@ foreach(source ${suites})
     ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/known_leaks.txt)
 endforeach()
 
+add_library(whole_writes MODULE whole_writes.c)
+target_include_directories(whole_writes PRIVATE ${OpenCL_INCLUDE_DIRS})
+
 # Without libFuzzer they are only compiled, which keeps them in step with the solver.
 file(GLOB harnesses CONFIGURE_DEPENDS fuzz/fuzz_*.c)
 foreach(source ${harnesses})

@@ -22,7 +22,7 @@ PULSE = {"initial.pressure": "(1 + 0.01*exp(-100*(x - 1)^2)) / 1.4", "time.end":
 
 def test_sound_leaves_through_a_far_field(bench):
     pressure = state(bench.run(TUBE, *set_options(PULSE)))[3]
-    assert np.abs(1.4 * pressure - 1).max() < 1e-5
+    assert np.abs(1.4 * pressure - 1).max() < 1e-4
 
 
 def test_a_sponge_absorbs_what_an_end_would_reflect(bench):

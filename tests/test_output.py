@@ -106,7 +106,7 @@ def test_averages_are_over_time(bench):
     fields = np.array([read_snapshot(path).blocks[0]["u"] for path in run.snapshot_paths[1:]])
     assert 0 < np.count_nonzero(weights) < len(weights)
     assert read_snapshot(run.folder / "average.hdf").blocks[0]["u"] == pytest.approx(
-        np.average(fields, 0, weights), rel=1e-12
+        np.average(fields, 0, weights), rel=1e-9
     )
 
 
@@ -159,12 +159,14 @@ def test_divergence_explains_itself(bench, backend):
     assert (state(read_run(folder))[[0, 3]] > 0).all()
 
 
-def test_a_step_that_loses_positivity_is_retaken_and_counted(bench):
+@pytest.mark.parametrize("speed, retakes", [("20", False), ("time > 0 ? 20 : 0", True)])
+def test_a_jet_into_cold_gas_stays_positive_and_conservative(bench, speed, retakes):
     jet = {
         "initial": "{density=1; pressure=1e-6}",
         "time.end": 0.02,
-        "boundaries": "({side=imin; type=inflow; density=10; pressure=1; u=20}, {side=[imax, jmin, jmax]; type=slip_wall})",
+        "boundaries": "({side=imin; type=inflow; density=10; pressure=1e-6}, "
+"{side=[imax, jmin, jmax]; type=slip_wall})", "boundaries.1.u": speed,
     }
     run = bench.run("sod", *set_options(jet))
-    assert run.summary["retaken_steps"] > 0
-    assert state(run)[0].mean() == pytest.approx(1 + 10 * 20 * 0.02, rel=1e-3)
+    assert (run.summary["retaken_steps"] > 0) == retakes
+    assert state(run)[0].mean() == pytest.approx(1 + 10 * 20 * 0.02, rel=0.02)

@@ -98,12 +98,13 @@ def test_a_fault_in_the_fused_kernel_is_named(tmp_path):
 def test_amplified_round_off_is_no_fault(tmp_path):
     layers = """
     gas = { gas_constant = 1; viscosity = "none"; };
-    grid = { type = "rectangle"; nodes = [21, 21]; x = [0, 1]; y = [0, 1]; };
-    initial = { density = 1; pressure = 1; u = "abs(y - 0.5) < 0.25 ? 0.5 : -0.5"; v = "1e-14*sin(2*pi*x)"; };
+    grid = { type = "rectangle"; nodes = [33, 33]; x = [0, 1]; y = [0, 1]; };
+    initial = { density = 1; pressure = 1; 
+                u = "0.5*tanh(50*(0.25 - abs(y - 0.5)))"; };
     boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "periodic"; };
     time = { steps = 1; };
     """
-    process = bowshock("validate", written(tmp_path, layers), "--steps", 900)
+    process = bowshock("validate", written(tmp_path, layers), "--steps", 1200)
     assert process.returncode == 0, process.stdout + process.stderr
     assert "amplifies round-off" in process.stdout
 
@@ -121,16 +122,9 @@ def test_amplified_round_off_is_no_fault(tmp_path):
 )
 def test_oclgrind_finds_nothing(tmp_path, backend, settings):
     log = tmp_path / "oclgrind.log"
-    words = [
-        "oclgrind",
-        "--data-races",
-        "--uninitialized",
-        "--log",
-        log,
-        PROGRAM,
-        "run",
-        written(tmp_path, CHANNEL),
-    ]
+    preload = f'LD_PRELOAD="{PROGRAM.parent}/tests/libwhole_writes.so:$LD_PRELOAD" exec "$@"'
+    words = ["oclgrind", "--data-races", "--uninitialized", "--log", log, "sh", "-c", preload, "-"]
+    words += [PROGRAM, "run", written(tmp_path, CHANNEL)]
     words += [
         "--backend",
         backend,

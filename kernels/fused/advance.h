@@ -93,7 +93,7 @@ FUNCTION void post_tally(Launch launch, Strip strip, int kind, Tally tally,
 }
 
 FUNCTION void reduce_squares(Strip strip, GLOBAL scalar *part) {
-  for (int entry = ITEM_IN_GROUP; entry < RESIDUAL_RECORD; entry += GROUP_SIZE) {
+  for (unsigned entry = ITEM_IN_GROUP; entry < RESIDUAL_RECORD; entry += GROUP_SIZE) {
     LOCAL const scalar *squares = strip.fluxes - DEPTH * COLUMN_STEP + entry % VARIABLES * SLOT_STEP;
     scalar sum = 0;
     for (int k = entry / VARIABLES; k < GROUP_SIZE * LANES; k += RESIDUAL_SLOTS)

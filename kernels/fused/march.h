@@ -105,16 +105,12 @@ FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghost
     fetch_early(conditions + (size_t)field * launch.ghost_count + ghost);
 }
 
-#define FUSED_BUFFERS                                                                              \
-  GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict start, GLOBAL scalar *next,   \
-      GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources, GLOBAL char *restrict tables
-
 FUNCTION GLOBAL void *table(Launch launch, GLOBAL char *tables, int which) {
   return tables + (size_t)launch.table_pages[which] * TABLE_PAGE;
 }
 
 FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
-                          LOCAL unsigned *largest_rate, FUSED_BUFFERS) {
+                          LOCAL unsigned *largest_rate, GLOBAL const scalar *state, GLOBAL const scalar *start, GLOBAL scalar *next, GLOBAL const scalar *geometry, GLOBAL const scalar *sources, GLOBAL char *tables) {
   GLOBAL const Tile *tiles = table(launch, tables, TABLE_TILES);
   GLOBAL const Ghost *ghosts = table(launch, tables, TABLE_GHOSTS);
   GLOBAL const scalar *conditions = table(launch, tables, TABLE_CONDITIONS);
@@ -157,7 +153,7 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
 
 /* A kernel for each kind, so that none holds registers for another's work. */
 #define FUSED_KERNEL(name, kind)                                                                   \
-  KERNEL void name(LAUNCHED, FUSED_BUFFERS, LOCAL scalar *restrict memory) {            \
+  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict start, GLOBAL scalar *restrict next, GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources, GLOBAL char *restrict tables, LOCAL scalar *restrict memory) {            \
     LOCAL unsigned largest_rate;                                                                   \
     fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources, tables);                             \
   }

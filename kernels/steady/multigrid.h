@@ -76,8 +76,9 @@ KERNEL void restrict_sum(LAUNCHED, GLOBAL const Tuple *restrict fine, GLOBAL con
   coarse[ITEM_I] = sum;
 }
 
-KERNEL void prolong(LAUNCHED, GLOBAL const Tuple *restrict coarse, GLOBAL const int *restrict parents,
-       GLOBAL Tuple *restrict fine) {
+/* Copies each coarse value to its children, or cells' values into the outbox. */
+KERNEL void gather_tuples(LAUNCHED, GLOBAL const Tuple *restrict from, GLOBAL const int *restrict indices,
+                          GLOBAL Tuple *restrict to) {
   if (ITEM_I < launch.count)
-    fine[ITEM_I] = coarse[parents[ITEM_I]];
+    to[ITEM_I] = from[indices[ITEM_I]];
 }

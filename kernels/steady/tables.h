@@ -1,5 +1,6 @@
 /* The steady solver's records, shared by the host and the kernels. Its cells are numbered without
- * gaps. The number one past the last stands for "no cell", and its entry in a vector is zero. */
+ * gaps. The number one past the last stands for "no cell", and its entry in a vector is zero. The
+ * numbers after that are the slots of the inbox, for other ranks' cells. */
 #pragma once
 
 #include "launch.h"

@@ -40,10 +40,6 @@ void device_zero(Device *device, Buffer buffer, size_t bytes) {
   device->operations->fill(device, buffer, bytes, 0);
 }
 
-void device_copy(Device *device, Buffer from, Buffer to, size_t bytes) {
-  device->operations->copy(device, from, to, bytes);
-}
-
 static void narrow(const double *from, float *to, size_t count) {
   for (size_t k = 0; k < count; k++)
     to[k] = (float)from[k];

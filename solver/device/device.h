@@ -25,7 +25,6 @@ typedef struct {
   void (*fill)(Device *, Buffer, size_t bytes, unsigned char byte);
   void (*write)(Device *, Buffer, size_t offset, size_t bytes, const void *from);
   void (*read)(Device *, Buffer, size_t offset, size_t bytes, void *to);
-  void (*copy)(Device *, Buffer from, Buffer to, size_t bytes);
   void (*launch)(Device *, Kernel, const void *launch, size_t launch_size, NDRange, const Buffer *);
   Error (*await_transfers)(Device *);
 } DeviceOperations;
@@ -60,7 +59,6 @@ Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t 
 Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *slice);
 
 void device_zero(Device *device, Buffer buffer, size_t bytes);
-void device_copy(Device *device, Buffer from, Buffer to, size_t bytes);
 
 void device_launch(Device *device, Kernel kernel, const Launch *launch, NDRange range,
                    const Buffer buffers[MAX_KERNEL_BUFFERS]);

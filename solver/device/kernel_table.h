@@ -14,7 +14,7 @@
 
 #define STEADY_KERNELS(X)                                                                          \
   X(assemble, 9) X(coarsen_matrix, 6) X(factor_lines, 4) X(solve_lines, 6) X(restrict_sum, 4)      \
-  X(prolong, 3) X(weigh_residual, 6) X(integrate_residual, 3) X(perturb, 5) X(differentiate, 6)    \
+  X(gather_tuples, 3) X(weigh_residual, 6) X(integrate_residual, 3) X(perturb, 5) X(differentiate, 6)    \
   X(inner_products, 2) X(combine, 2) X(newton_update, 4) X(row_totals, 3) X(scale_fields, 1)
 
 /* In the order of StageKind. */

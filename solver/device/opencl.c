@@ -87,12 +87,6 @@ static void read_bytes(Device *device, Buffer buffer, size_t offset, size_t byte
                           "reading from the device"));
 }
 
-static void copy(Device *device, Buffer from, Buffer to, size_t bytes) {
-  OpenCL *cl = (OpenCL *)device;
-  latch(cl, opencl_status(clEnqueueCopyBuffer(cl->queue, from, to, 0, 0, bytes, 0, NULL, NULL),
-                          "copying a field"));
-}
-
 static Error await_transfers(Device *device) {
   OpenCL *cl = (OpenCL *)device;
   clFlush(cl->queue);
@@ -160,7 +154,7 @@ static void close_device(void *device) {
 
 static Device device_with(DeviceFacts facts, DeviceRequest request) {
   static const DeviceOperations operations = {allocate, slice, fill,          write_bytes,    read_bytes,
-                                              copy,     launch_kernel, await_transfers};
+                                              launch_kernel, await_transfers};
   int lanes = request.precision == PRECISION_SINGLE ? facts.float_lanes : facts.double_lanes;
   Device device = {.operations = &operations,
                    .is_gpu = facts.is_gpu,

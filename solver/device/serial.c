@@ -40,10 +40,6 @@ static void read_bytes(Device *device, Buffer buffer, size_t offset, size_t byte
   memcpy(to, (char *)buffer + offset, bytes);
 }
 
-static void copy(Device *device, Buffer from, Buffer to, size_t bytes) {
-  write_bytes(device, to, 0, bytes, from);
-}
-
 static void launch_loops(Device *device, Kernel kernel, const void *launch, size_t launch_size,
                          NDRange range, const Buffer *buffers) {
   (void)launch_size;
@@ -61,7 +57,7 @@ static Error await_transfers(Device *device) {
 
 Error serial_open(Pool *pool, Device **device) {
   static const DeviceOperations operations = {allocate, slice, fill,         write_bytes,    read_bytes,
-                                              copy,     launch_loops, await_transfers};
+                                              launch_loops, await_transfers};
   Serial *serial;
   ALLOCATE(pool, serial, 1);
   serial->device = (Device){.operations = &operations,

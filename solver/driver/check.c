@@ -74,7 +74,7 @@ static void print_flow(FILE *log, const Case *flow_case) {
 static void print_cost(FILE *log, const Solver *solver) {
   const Case *flow_case = solver->flow_case;
   const Grid *grid = solver->mesh.grid;
-  double step = case_cfl(flow_case) / solver->survey.rate;
+  double step = case_cfl(flow_case) / solver->survey.first_rate;
   fprintf(log, "\nExplicit time step at the start: %.4g, limited by %s\n", step,
           cell_text(grid, solver->survey.fastest).text);
   if (flow_case->time.end > 0)

@@ -42,6 +42,9 @@ static Error share_cells(Pin *pins, int pin_count, int from, int to) {
     passed += cells_wanted(pins, pin_count, k - 1, exp((low + high) / 2));
     double index = pins[from].index + round(passed / total * cells);
     pins[k].index = (int)fmin(fmax(index, pins[k - 1].index + 1), pins[to].index - (to - k));
+    /* So that the cells on its two sides match. */
+    double size = wanted_size(pins, pin_count, k, exp((low + high) / 2));
+    pins[k].size = isinf(size) ? NAN : size;
   }
   return NULL;
 }

@@ -3,6 +3,8 @@
 #include "stepping/advance.h"
 #include "stepping/pass.h"
 
+enum { MOST_SWEEPS = 3 };
+
 Error gmres_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Gmres *gmres) {
   Device *device = solver->device;
   size_t cells = solver->mesh.cell_count;
@@ -80,7 +82,7 @@ static Error extend_basis(Gmres *gmres, Launch launch, int k) {
   const Level *finest = multigrid->levels;
   launch = on_vector(gmres, launch, k);
   LAUNCH(device, integrate_residual, &launch, all_cells(launch), gmres->basis, multigrid->weights, finest->right_side);
-  multigrid_cycle(multigrid);
+  TRY(multigrid_cycle(multigrid));
   /* The root of the precision balances round-off against curvature. */
   double norm, typical_change = device->scalar_size == sizeof(float) ? 3e-4 : 1e-8;
   TRY(norm_of(gmres, on_vector(gmres, launch, 0), finest->solution, &norm));
@@ -151,6 +153,9 @@ Error gmres_solve(Gmres *gmres, Launch launch, double tolerance, LinearSolve *so
     absorb_column(&problem, k);
     solve->reduction = fabs(problem.right[k + 1]) / solve->initial_norm;
   }
+  /* Slow, recirculating flows need a stronger preconditioner than the rest. */
+  if (solve->reduction > 2 * tolerance && gmres->multigrid.sweeps < MOST_SWEEPS)
+    gmres->multigrid.sweeps++;
   back_substitute(&problem, solve->iterations);
   TRY(device_await(solver->device));
   combine(gmres, on_vector(gmres, launch, solve->iterations - 1), gmres->directions, problem.right);

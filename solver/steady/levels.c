@@ -6,7 +6,7 @@
 /* Smaller levels cost more in launches than they give. */
 enum { COARSEST_CELLS = 64 };
 
-static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours) {
+static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours, int *senders) {
   SCOPED Pool scratch = {0};
   const Mesh *mesh = &multigrid->solver->mesh;
   int count = (int)mesh->cell_count, *places, *numbers, *entries, cell = 0;
@@ -20,14 +20,17 @@ static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours) 
   for (const Extent *extent = mesh->extents; extent < mesh->extents + mesh->piece_count; extent++)
     for (int k = 0; k < extent->ni * extent->nj; k++, cell++)
       numbers[places[cell] = cell_index(*extent, k % extent->ni, k / extent->ni)] = cell;
-  /* A ghost that is a copy stands for its source. One from another rank stands for no cell. */
-  for (int k = 0; k < mesh->own_ghost_count; k++) {
+  for (int slot = 0; slot < mesh->inbox_cells; slot++)
+    numbers[mesh->inbox + slot] = count + 1 + slot;
+  /* A ghost that is a copy stands for its source. */
+  for (int k = 0; k < mesh->ghost_count; k++) {
     Ghost ghost = mesh->ghosts[k];
     if (ghost.rules[0] == GHOST_COPY)
       numbers[ghost.target] = numbers[ghost.source];
     else
       entries[ghost.target] = k;
   }
+  memcpy(senders, numbers + mesh->outbox, sizeof *senders * (size_t)mesh->outbox_cells);
   cell = 0;
   for (const Extent *extent = mesh->extents; extent < mesh->extents + mesh->piece_count; extent++)
     for (int k = 0; k < extent->ni * extent->nj; k++, cell++)
@@ -41,7 +44,9 @@ static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours) 
   return device_allocate(device, pool, sizeof(Weights) * (size_t)count, &multigrid->weights);
 }
 
-static Error upload_level(Pool *pool, Device *device, const Sides *neighbours, Level *level) {
+static Error upload_level(Pool *pool, const Multigrid *multigrid, const Sides *neighbours, const int *senders, Level *level) {
+  Device *device = multigrid->solver->device;
+  size_t entries = (size_t)level_entries(multigrid, level);
   SCOPED Pool scratch = {0};
   size_t count = (size_t)level->cell_count;
   Routes *lines = &level->lines;
@@ -53,9 +58,9 @@ static Error upload_level(Pool *pool, Device *device, const Sides *neighbours, L
   TRY(device_allocate(device, pool, 2 * count * STOP_BLOCKS * MATRIX_BYTES, &level->factors));
   TRY(device_allocate(device, pool, count * TUPLE_BYTES, &level->right_side));
   TRY(device_allocate(device, pool, 2 * count * TUPLE_BYTES, &level->forward));
-  TRY(device_allocate(device, pool, (count + 1) * TUPLE_BYTES, &level->solution));
-  device_zero(device, level->solution, (count + 1) * TUPLE_BYTES);
-  return NULL;
+  TRY(device_allocate(device, pool, entries * TUPLE_BYTES, &level->solution));
+  device_zero(device, level->solution, entries * TUPLE_BYTES);
+  return device_allocate_copy(device, pool, senders, sizeof *senders * (size_t)multigrid->solver->mesh.outbox_cells, &level->senders);
 }
 
 /* Returns the coarse level's cell count. */
@@ -70,10 +75,13 @@ static int find_parents(const Mesh *mesh, const Rung *fine, int *parents) {
       }
     first += coarse.ni * coarse.nj;
   }
-  return *parents = first;
+  for (int k = 0; k <= mesh->inbox_cells; k++)
+    parents[k] = first + k;
+  return first;
 }
 
-static Error upload_family(Pool *pool, Device *device, const int *parents, Level *fine, Level *coarse) {
+static Error upload_family(Pool *pool, const Multigrid *multigrid, const int *parents, Level *fine, Level *coarse) {
+  Device *device = multigrid->solver->device;
   SCOPED Pool scratch = {0};
   int *firsts, *children;
   ALLOCATE(&scratch, firsts, coarse->cell_count + 2);
@@ -85,7 +93,7 @@ static Error upload_family(Pool *pool, Device *device, const int *parents, Level
   for (int cell = 0; cell < fine->cell_count; cell++)
     children[firsts[parents[cell] + 1]++] = cell;
   size_t bytes = sizeof(int) * (size_t)fine->cell_count;
-  TRY(device_allocate_copy(device, pool, parents, bytes + sizeof(int), &fine->parents));
+  TRY(device_allocate_copy(device, pool, parents, sizeof(int) * (size_t)level_entries(multigrid, fine), &fine->parents));
   TRY(device_allocate_copy(device, pool, children, bytes, &coarse->children));
   return device_allocate_copy(device, pool, firsts, sizeof(int) * (size_t)(coarse->cell_count + 1), &coarse->first_children);
 }
@@ -102,21 +110,29 @@ static void join_parents(const Sides *fine, int fine_count, const int *parents, 
 
 Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Multigrid *multigrid) {
   SCOPED Pool scratch = {0};
-  *multigrid = (Multigrid){.solver = solver, .level_count = 1, .levels[0].cell_count = (int)solver->mesh.cell_count};
+  *multigrid = (Multigrid){.solver = solver, .level_count = 1, .sweeps = 1, .levels[0].cell_count = (int)solver->mesh.cell_count};
   Level *level = multigrid->levels;
   Sides *neighbours;
   ALLOCATE(&scratch, neighbours, level->cell_count);
-  TRY(upload_finest(pool, multigrid, neighbours));
-  TRY(upload_level(pool, solver->device, neighbours, level));
-  for (; multigrid->level_count < rung_count && level->cell_count > COARSEST_CELLS; multigrid->level_count++, level++) {
+  size_t outbox_cells = (size_t)solver->mesh.outbox_cells;
+  int *senders;
+  ALLOCATE(&scratch, senders, outbox_cells);
+  ALLOCATE(pool, multigrid->host_outbox, outbox_cells * TUPLE_BYTES);
+  ALLOCATE(pool, multigrid->host_inbox, (size_t)solver->mesh.inbox_cells * TUPLE_BYTES);
+  TRY(device_allocate(solver->device, pool, outbox_cells * TUPLE_BYTES, &multigrid->outbox));
+  TRY(upload_finest(pool, multigrid, neighbours, senders));
+  TRY(upload_level(pool, multigrid, neighbours, senders, level));
+  for (; multigrid->level_count < rung_count && rungs[multigrid->level_count - 1].grid.cell_count > COARSEST_CELLS; multigrid->level_count++, level++) {
     int *parents;
     Sides *fine = neighbours;
-    ALLOCATE(&scratch, parents, level->cell_count + 1);
+    ALLOCATE(&scratch, parents, level_entries(multigrid, level));
     level[1].cell_count = find_parents(&solver->mesh, &rungs[multigrid->level_count - 1], parents);
-    TRY(upload_family(pool, solver->device, parents, level, level + 1));
+    TRY(upload_family(pool, multigrid, parents, level, level + 1));
     ALLOCATE(&scratch, neighbours, level[1].cell_count);
     join_parents(fine, level->cell_count, parents, neighbours);
-    TRY(upload_level(pool, solver->device, neighbours, level + 1));
+    for (size_t slot = 0; slot < outbox_cells; slot++)
+      senders[slot] = parents[senders[slot]];
+    TRY(upload_level(pool, multigrid, neighbours, senders, level + 1));
   }
   return NULL;
 }

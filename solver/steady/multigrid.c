@@ -33,28 +33,58 @@ void multigrid_factor(const Multigrid *multigrid, Launch launch) {
   }
 }
 
-static void smooth(Device *device, Launch launch, const Level *level) {
-  const int *firsts = level->lines.first_routes;
-  for (int colour = 0; colour < level->lines.colour_count; colour++)
-    LAUNCH(device, solve_lines, &launch, for_routes(firsts[colour], firsts[colour + 1], &launch), level->factors,
-           level->routes, level->stops, level->right_side, level->forward, level->solution);
+static void gather_tuples(Device *device, Launch launch, int count, Buffer from, Buffer indices, Buffer to) {
+  launch.count = count;
+  NDRange range = {.items = count, .rows = 1};
+  LAUNCH(device, gather_tuples, &launch, range, from, indices, to);
 }
 
-/* A sawtooth cycle: with no smoothing on the way down, no residual has to be formed. The
- * coarse levels are cheap, so they get a second sweep. */
-void multigrid_cycle(const Multigrid *multigrid) {
+static Error swap_halos(const Multigrid *multigrid, const Level *level) {
+  const Mesh *mesh = &multigrid->solver->mesh;
+  Device *device = multigrid->solver->device;
+  if (!mesh->neighbour_count)
+    return NULL;
+  gather_tuples(device, multigrid->solver->launch, mesh->outbox_cells, level->solution, level->senders, multigrid->outbox);
+  TRY(device_read(device, multigrid->outbox, 0, (size_t)mesh->outbox_cells * TUPLE_BYTES, multigrid->host_outbox));
+  team_exchange(mesh->neighbours, mesh->neighbour_count, 1, TUPLE_BYTES, multigrid->host_outbox, mesh->outbox_cells,
+                multigrid->host_inbox, mesh->inbox_cells);
+  device_start_write(device, level->solution, (size_t)(level->cell_count + 1) * TUPLE_BYTES,
+                     (size_t)mesh->inbox_cells * TUPLE_BYTES, multigrid->host_inbox);
+  return NULL;
+}
+
+/* Ranks may differ in their colours, but not in how often they swap halos: after the first two,
+ * which are one direction's lines on a plain block, and after the rest. */
+static Error smooth(const Multigrid *multigrid, const Level *level) {
+  Launch launch = multigrid->solver->launch;
+  const int *firsts = level->lines.first_routes;
+  for (int colour = 0; colour < level->lines.colour_count; colour++) {
+    LAUNCH(multigrid->solver->device, solve_lines, &launch, for_routes(firsts[colour], firsts[colour + 1], &launch),
+           level->factors, level->routes, level->stops, level->right_side, level->forward, level->solution);
+    if (colour == 1)
+      TRY(swap_halos(multigrid, level));
+  }
+  return swap_halos(multigrid, level);
+}
+
+/* A sawtooth cycle: with no smoothing on the way down, no residual has to be formed. The coarse
+ * levels are cheap, so they get one more sweep. */
+Error multigrid_cycle(const Multigrid *multigrid) {
   Device *device = multigrid->solver->device;
   Launch launch = multigrid->solver->launch;
-  const Level *finest = multigrid->levels, *coarsest = finest + multigrid->level_count - 1;
-  for (const Level *level = finest + 1; level <= coarsest; level++)
+  const Level *finest = multigrid->levels, *level = finest;
+  while (level < finest + multigrid->level_count - 1) {
+    level++;
     LAUNCH(device, restrict_sum, &launch, for_cells(level, &launch), level[-1].right_side, level->first_children,
            level->children, level->right_side);
-  device_zero(device, coarsest->solution, (size_t)coarsest->cell_count * TUPLE_BYTES);
-  for (int k = multigrid->level_count - 1; k >= 0; k--) {
-    const Level *level = finest + k;
-    if (level < coarsest)
-      LAUNCH(device, prolong, &launch, for_cells(level, &launch), level[1].solution, level->parents, level->solution);
-    for (int sweep = 0; sweep < (k ? 2 : 1); sweep++)
-      smooth(device, launch, level);
   }
+  device_zero(device, level->solution, (size_t)level_entries(multigrid, level) * TUPLE_BYTES);
+  for (; level > finest; level--) {
+    for (int sweep = 0; sweep <= multigrid->sweeps; sweep++)
+      TRY(smooth(multigrid, level));
+    gather_tuples(device, launch, level_entries(multigrid, level - 1), level->solution, level[-1].parents, level[-1].solution);
+  }
+  for (int sweep = 0; sweep < multigrid->sweeps; sweep++)
+    TRY(smooth(multigrid, finest));
+  return NULL;
 }

@@ -17,7 +17,7 @@ typedef struct {
 /* Out of the far side and into the next cell, which a join may have turned. */
 static Visit step_on(const Network *network, Visit from) {
   Visit next = {network->neighbours[from.cell].beyond[from.entry_side ^ 1], from.entry_side};
-  for (int turn = 0; turn < 4 && next.cell != network->none; turn++)
+  for (int turn = 0; turn < 4 && next.cell < network->none; turn++)
     if (network->neighbours[next.cell].beyond[from.entry_side ^ turn] == from.cell)
       return (Visit){next.cell, from.entry_side ^ turn};
   return (Visit){network->none, 0};
@@ -52,11 +52,15 @@ static Route follow(const Network *network, Visit at, Stop *stops, int first) {
   return route;
 }
 
+static unsigned colours_at(const Network *network, int cell) {
+  return cell < network->none ? network->colours[cell] : 0;
+}
+
 /* The first colour that no route through or beside this one has, or -1. */
 static int colour_route(const Network *network, Route route, const Stop *stops) {
-  unsigned taken = network->colours[route.before] | network->colours[route.after];
+  unsigned taken = colours_at(network, route.before) | colours_at(network, route.after);
   for (const Stop *stop = stops + route.first; stop < stops + route.end; stop++)
-    taken |= network->colours[stop->cell] | network->colours[stop->flanks[0]] | network->colours[stop->flanks[1]];
+    taken |= colours_at(network, stop->cell) | colours_at(network, stop->flanks[0]) | colours_at(network, stop->flanks[1]);
   int colour = __builtin_ffs((int)~taken) - 1;
   for (int k = route.first; k < route.end && colour >= 0; k++)
     network->colours[stops[k].cell] |= 1U << colour;
@@ -89,7 +93,7 @@ Error routes_find(Pool *pool, const Sides *neighbours, int cell_count, Routes *r
   Routes found = {0};
   int *colours, used = 0;
   ALLOCATE(&scratch, network.visited, cell_count);
-  ALLOCATE(&scratch, network.colours, cell_count + 1);
+  ALLOCATE(&scratch, network.colours, cell_count);
   ALLOCATE(&scratch, found.stops, 2 * (size_t)cell_count);
   ALLOCATE(&scratch, found.routes, 2 * (size_t)cell_count);
   ALLOCATE(&scratch, colours, 2 * (size_t)cell_count);

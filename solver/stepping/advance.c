@@ -5,7 +5,7 @@
 #include "stepping/pass.h"
 #include "stepping/upload.h"
 
-enum { MOST_HALVINGS = 10 };
+enum { MOST_HALVINGS = 20 };
 
 /* The first step at a CFL number of 1 is this many ticks, so a run can last 2^34 of those. One that
  * has shrunk to the least is taken for a blow-up. */
@@ -46,7 +46,7 @@ static void adopt_standing(Solver *solver) {
 void advance_begin(Solver *solver) {
   const Case *flow_case = solver->flow_case;
   solver->now = (Standing){
-      .tick = case_is_steady(flow_case) ? NAN : 1 / (solver->survey.rate * first_step_ticks),
+      .tick = case_is_steady(flow_case) ? NAN : 1 / (solver->survey.first_rate * first_step_ticks),
       .clock = {0, float_bits((float)(1 / first_step_ticks)), NO_BAD_CELL},
       .average_start = flow_case->output.average_from,
       .lift = solver->now.lift};
@@ -64,7 +64,7 @@ void advance_resume(Solver *solver, Standing saved) {
   /* The host's rate differs from the device's by a rounding, and by taking the strongest sponge to
    * be everywhere. It wins only if the case has changed it by more. */
   double rate = bits_float(saved.clock.rate) / saved.tick, surveyed = solver->survey.rate;
-  if (!(rate > 0 && rate < 1.001 * surveyed && rate > 0.999 * (surveyed - solver->largest_decay)))
+  if (saved.clock.time && !(rate > 0 && rate < 1.001 * surveyed && rate > 0.999 * (surveyed - solver->largest_decay)))
     solver->now.clock.rate = rate_bits(solver->launch, surveyed);
 }
 
@@ -142,8 +142,9 @@ static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch
   size_t bytes = sizeof *clocks * (size_t)(steps * stages + 1);
   for (int k = 0; k <= steps * stages; k++)
     clocks[k] = k ? unreached : now->clock;
-  /* The staged pipeline finds its own rate as each step begins. */
-  if (!solver_is_fused(solver))
+  /* The staged pipeline finds its own rate as each step begins. The first is the host's, which knows
+   * what is about to flow in. */
+  if (!solver_is_fused(solver) && now->clock.time)
     clocks[0].rate = 0;
   device_start_write(solver->device, solver->clocks, 0, bytes, clocks);
   for (int row = 0; row < steps; row++)

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   double area;
   double rate, rms_rate; /* the largest signal rate, and its mean */
+  double first_rate;     /* the largest, counting the inflows too */
   CellPlace fastest;     /* on this rank */
   Conserved scale;       /* typical sizes of the variables */
 } Survey;

@@ -169,6 +169,24 @@ static Error survey_row(const void *context, Row row) {
   return NULL;
 }
 
+/* A jet that enters still gas sets the first time step, though no cell has it yet. */
+static void survey_inflows(Solver *solver) {
+  const Mesh *mesh = &solver->mesh;
+  Model model = solver->flow_case->model;
+  size_t plane = (size_t)mesh->ghost_count;
+  for (size_t ghost = 0; ghost < plane; ghost++) {
+    int rule = mesh->ghosts[ghost].rules[0];
+    if (rule != GHOST_given_state && rule != GHOST_farfield)
+      continue;
+    Primitive given = load_primitive(solver->host_conditions + 2 * plane + ghost, plane);
+    CellPlace cell = border_cell(mesh->grid, mesh->crossings[ghost][0].border);
+    double rate = signal_rate(model, to_cell(model, to_conserved(model.gas, given)),
+                              cell_quad(&mesh->grid->blocks[cell.block], cell.i, cell.j), (Source){0});
+    if (rate > solver->survey.first_rate)
+      solver->survey.first_rate = rate, solver->survey.fastest = cell;
+  }
+}
+
 Error upload_state(Solver *solver, RowSource source) {
   Integrals sums = {0};
   Surveyor surveyor = {solver, source, &sums};
@@ -176,7 +194,10 @@ Error upload_state(Solver *solver, RowSource source) {
   *survey = (Survey){0};
   TRY(upload_rows(solver, solver_state(solver, 0), VARIABLES, (RowSource){survey_row, &surveyor}));
   team_sum((double *)&sums, sizeof sums / sizeof(double));
+  survey->first_rate = survey->rate;
+  survey_inflows(solver);
   team_max(&survey->rate, 1);
+  team_max(&survey->first_rate, 1);
   double density = sums.mass / sums.area, energy = sums.energy / sums.area;
   survey->area = sums.area;
   survey->rms_rate = sqrt(sums.squared_rate / sums.area);
