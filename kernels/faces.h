@@ -9,11 +9,12 @@
 
 typedef struct {
   GLOBAL const scalar *surfaces; /* each face's Surface, negated on a low side */
-  GLOBAL scalar *records;     /* of this step */
+  GLOBAL scalar *records;        /* of this step */
   bool recording;
 } Perimeter;
 
-/* The faces on the low side of LANES cells from (i, j). Lanes outside first_i to last_i are idle. */
+/* The faces on the low side of LANES cells from (i, j). Lanes outside first_i to last_i are idle.
+ */
 typedef struct {
   Extent extent;
   int direction, i, j, first_i, last_i;
@@ -21,7 +22,8 @@ typedef struct {
 
 FUNCTION Perimeter perimeter_of(Launch launch, int kind, GLOBAL const scalar *surfaces,
                                 GLOBAL scalar *records) {
-  return (Perimeter){surfaces + OVERRUN, records + (size_t)launch.row * launch.face_count * FACE_RECORD,
+  return (Perimeter){surfaces + OVERRUN,
+                     records + (size_t)launch.row * launch.face_count * FACE_RECORD,
                      stage_records(kind)};
 }
 
@@ -43,8 +45,11 @@ FUNCTION real lane_surfaces(Perimeter perimeter, FaceSite site) {
   if (site.direction == ALONG_J)
     return load(perimeter.surfaces + perimeter_face(site, site.i));
   int ni = site.extent.ni;
-  scalar low = perimeter.surfaces[perimeter_face(site, 0)], high = perimeter.surfaces[perimeter_face(site, ni)];
-  return lane_numbers() == (scalar)-site.i ? low : lane_numbers() == (scalar)(ni - site.i) ? high : K(SURFACE_OPEN);
+  scalar low = perimeter.surfaces[perimeter_face(site, 0)],
+         high = perimeter.surfaces[perimeter_face(site, ni)];
+  return lane_numbers() == (scalar)-site.i         ? low
+         : lane_numbers() == (scalar)(ni - site.i) ? high
+                                                   : K(SURFACE_OPEN);
 }
 
 FUNCTION void record_flux(Perimeter perimeter, FaceSite site, int offset, Conserved flux) {
@@ -57,13 +62,15 @@ FUNCTION void record_flux(Perimeter perimeter, FaceSite site, int offset, Conser
       continue;
     UNROLLED
     for (int n = 0; n < VARIABLES; n++)
-      perimeter.records[perimeter_face(site, i) * FACE_RECORD + offset + n] = parts[n].lane[LANES > 1 ? i - site.i : 0];
+      perimeter.records[perimeter_face(site, i) * FACE_RECORD + offset + n] =
+          parts[n].lane[LANES > 1 ? i - site.i : 0];
   }
 }
 
 /* Reconstruction from ghosts is not an exact mirror image, so a wall would leak. It meets the
  * mirror image of the reconstructed state instead. */
-FUNCTION Conserved face_inviscid_flux(Model model, Perimeter perimeter, FaceSite site, Riemann face, Primitive left, Primitive right) {
+FUNCTION Conserved face_inviscid_flux(Model model, Perimeter perimeter, FaceSite site, Riemann face,
+                                      Primitive left, Primitive right) {
   face.left = left, face.right = right;
   if (RARELY(touches_perimeter(site) && ANY(lane_surfaces(perimeter, site) != 0))) {
     real surface = lane_surfaces(perimeter, site);

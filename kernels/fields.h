@@ -79,7 +79,8 @@ FUNCTION Vector load_centre(Metrics metrics, int index) {
 
 FUNCTION Quad load_quad(Metrics metrics, int cell) {
   int above = cell + metrics.extent.pitch;
-  return quad_between(load_node(metrics, cell), load_node(metrics, cell + 1), load_node(metrics, above), load_node(metrics, above + 1));
+  return quad_between(load_node(metrics, cell), load_node(metrics, cell + 1),
+                      load_node(metrics, above), load_node(metrics, above + 1));
 }
 
 FUNCTION scalar face_turn(Extent extent, int direction) {

@@ -18,7 +18,7 @@ FUNCTION void fill_ghosts(Launch launch, GLOBAL scalar *state, GLOBAL const Ghos
                           GLOBAL const scalar *conditions, int first) {
   size_t plane = (size_t)launch.plane;
   Lanes parts[VARIABLES];
-  FOR_EACH_LANE(lane) {
+  FOR_EACH_LANE (lane) {
     int source = ghosts[first + lane].source;
     UNROLLED
     for (int k = 0; k < VARIABLES; k++)
@@ -35,7 +35,7 @@ FUNCTION void fill_ghosts(Launch launch, GLOBAL scalar *state, GLOBAL const Ghos
     parts[0].all = filled.mass, parts[1].all = filled.x_momentum;
     parts[2].all = filled.y_momentum, parts[3].all = filled.energy;
   }
-  FOR_EACH_LANE(lane) {
+  FOR_EACH_LANE (lane) {
     int target = ghosts[first + lane].target;
     UNROLLED
     for (int k = 0; k < VARIABLES; k++)

@@ -89,24 +89,33 @@ typedef struct {
   scalar factor;       /* for kernels that scale something */
 } Numbers;
 
-/* These share one buffer, each from the start of a page, because a driver's time to enqueue a kernel
- * grows with its buffers. On a small grid that time is the limit. */
-enum { TABLE_TILES, TABLE_GHOSTS, TABLE_CONDITIONS, TABLE_SURFACES, TABLE_RECORDS, TABLE_PARTS, TABLE_CLOCKS, TABLES };
+/* These share one buffer, each from the start of a page, because a driver's time to enqueue a
+ * kernel grows with its buffers. On a small grid that time is the limit. */
+enum {
+  TABLE_TILES,
+  TABLE_GHOSTS,
+  TABLE_CONDITIONS,
+  TABLE_SURFACES,
+  TABLE_RECORDS,
+  TABLE_PARTS,
+  TABLE_CLOCKS,
+  TABLES
+};
 enum { TABLE_PAGE = 4096 };
 
 /* Every kernel's first argument. */
 typedef struct {
   Ticks stop, average_start;
   Scheme scheme;
-  Extent extent;       /* for kernels that cover one */
-  int plane;           /* the distance from one field of a buffer to the next */
-  int first, count;    /* the work-items, or the entries of a table, to cover */
-  int kind;            /* StageKind */
-  int clock;           /* the one to read */
-  int row;             /* the step within the batch: where its records go */
+  Extent extent;    /* for kernels that cover one */
+  int plane;        /* the distance from one field of a buffer to the next */
+  int first, count; /* the work-items, or the entries of a table, to cover */
+  int kind;         /* StageKind */
+  int clock;        /* the one to read */
+  int row;          /* the step within the batch: where its records go */
   int ghost_count, face_count, part_count;
   int table_pages[TABLES + 1]; /* where each starts, and the last ends */
-  int chunk; /* cells of a line that fit in scratch */
+  int chunk;                   /* cells of a line that fit in scratch */
   Numbers numbers;
 } Launch;
 
@@ -120,4 +129,6 @@ FUNCTION Model model_of(Launch launch) {
   return model;
 }
 
-FUNCTION bool stage_records(int kind) { return kind == STAGE_FIRST || kind == STAGE_STORE; }
+FUNCTION bool stage_records(int kind) {
+  return kind == STAGE_FIRST || kind == STAGE_STORE;
+}

@@ -5,7 +5,8 @@
 #include "clock.h"
 #include "fields.h"
 
-KERNEL void sum_residuals(LAUNCHED, GLOBAL const scalar *restrict parts, GLOBAL scalar *restrict sums) {
+KERNEL void sum_residuals(LAUNCHED, GLOBAL const scalar *restrict parts,
+                          GLOBAL scalar *restrict sums) {
   if (ITEM_I >= RESIDUAL_RECORD)
     return;
   parts += (size_t)ITEM_J * launch.part_count * RESIDUAL_RECORD + ITEM_I;
@@ -15,19 +16,22 @@ KERNEL void sum_residuals(LAUNCHED, GLOBAL const scalar *restrict parts, GLOBAL 
   sums[ITEM_J * RESIDUAL_RECORD + ITEM_I] = sum;
 }
 
-KERNEL void sum_spans(LAUNCHED, GLOBAL const scalar *restrict records, GLOBAL const Span *restrict spans,
-       GLOBAL const scalar *restrict arms, GLOBAL scalar *restrict sums) {
+KERNEL void sum_spans(LAUNCHED, GLOBAL const scalar *restrict records,
+                      GLOBAL const Span *restrict spans, GLOBAL const scalar *restrict arms,
+                      GLOBAL scalar *restrict sums) {
   if (ITEM_I >= launch.count)
     return;
   Span span = spans[ITEM_I];
   scalar sum[SPAN_RECORD] = {0};
   for (int face = span.first_face; face < span.first_face + span.count; face++) {
-    GLOBAL const scalar *record = records + ((size_t)ITEM_J * launch.face_count + face) * FACE_RECORD;
+    GLOBAL const scalar *record =
+        records + ((size_t)ITEM_J * launch.face_count + face) * FACE_RECORD;
     scalar x = arms[2 * face], y = arms[2 * face + 1];
     UNROLLED
     for (int k = 0; k < FACE_RECORD; k++)
       sum[k] += record[k];
-    sum[FACE_RECORD] += x * (record[2] - record[VARIABLES + 2]) - y * (record[1] - record[VARIABLES + 1]);
+    sum[FACE_RECORD] +=
+        x * (record[2] - record[VARIABLES + 2]) - y * (record[1] - record[VARIABLES + 1]);
   }
   UNROLLED
   for (int k = 0; k < SPAN_RECORD; k++)
@@ -35,8 +39,8 @@ KERNEL void sum_spans(LAUNCHED, GLOBAL const scalar *restrict records, GLOBAL co
 }
 
 /* Copies the state of listed cells into this step's row. */
-KERNEL void sample_cells(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const int *restrict cells,
-       GLOBAL scalar *restrict samples) {
+KERNEL void sample_cells(LAUNCHED, GLOBAL const scalar *restrict state,
+                         GLOBAL const int *restrict cells, GLOBAL scalar *restrict samples) {
   if (ITEM_I >= launch.count)
     return;
   for (int k = 0; k < VARIABLES; k++)
@@ -46,8 +50,8 @@ KERNEL void sample_cells(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL c
 
 /* Adds the step that ended at launch.clock, and began launch.first clocks earlier, to the running
  * time averages of the primitives and theta. */
-KERNEL void average(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const Clock *restrict clocks,
-       GLOBAL scalar *restrict means) {
+KERNEL void average(LAUNCHED, GLOBAL const scalar *restrict state,
+                    GLOBAL const Clock *restrict clocks, GLOBAL scalar *restrict means) {
   Clock end = clocks[launch.clock];
   int index = ITEM_I * LANES;
   if (index >= launch.plane || end.time <= launch.average_start || end.bad_cell != NO_BAD_CELL)

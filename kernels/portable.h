@@ -56,11 +56,10 @@ typedef int64_t Ticks;
 #define ITEM_I item_i
 #define ITEM_J item_j
 #define ITEM_IN_GROUP 0
-#ifdef SINGLE_PRECISION
-#define fabs fabsf
-#define sqrt sqrtf
-#define pow powf
-#endif
+/* As in OpenCL C, these follow their argument's type. */
+#define fabs(a) _Generic((a), float : fabsf, default : fabs)(a)
+#define sqrt(a) _Generic((a), float : sqrtf, default : sqrt)(a)
+#define pow(a, b) _Generic((a), float : powf, default : pow)(a, b)
 FUNCTION unsigned float_bits(float value) {
   unsigned bits;
   memcpy(&bits, &value, sizeof bits);
@@ -71,8 +70,12 @@ FUNCTION float bits_float(unsigned bits) {
   memcpy(&value, &bits, sizeof value);
   return value;
 }
-FUNCTION void atomic_max(unsigned *at, unsigned value) { *at = value > *at ? value : *at; }
-FUNCTION void atomic_min(int *at, int value) { *at = value < *at ? value : *at; }
+FUNCTION void atomic_max(unsigned *at, unsigned value) {
+  *at = value > *at ? value : *at;
+}
+FUNCTION void atomic_min(int *at, int value) {
+  *at = value < *at ? value : *at;
+}
 #endif
 
 #define FOR_EACH_LANE(lane) for (int lane = 0; (lane) < LANES; (lane)++)
@@ -104,11 +107,21 @@ typedef union {
 
 FUNCTION real lane_numbers(void) {
   Lanes numbers;
-  FOR_EACH_LANE(lane) { numbers.lane[lane] = (scalar)lane; }
+  FOR_EACH_LANE (lane) {
+    numbers.lane[lane] = (scalar)lane;
+  }
   return numbers.all;
 }
 
-FUNCTION real load(GLOBAL const scalar *at) { return *(GLOBAL const unaligned_real *)at; }
-FUNCTION void store(GLOBAL scalar *at, real value) { *(GLOBAL unaligned_real *)at = value; }
-FUNCTION real load_local(LOCAL const scalar *at) { return *(LOCAL const unaligned_real *)at; }
-FUNCTION void store_local(LOCAL scalar *at, real value) { *(LOCAL unaligned_real *)at = value; }
+FUNCTION real load(GLOBAL const scalar *at) {
+  return *(GLOBAL const unaligned_real *)at;
+}
+FUNCTION void store(GLOBAL scalar *at, real value) {
+  *(GLOBAL unaligned_real *)at = value;
+}
+FUNCTION real load_local(LOCAL const scalar *at) {
+  return *(LOCAL const unaligned_real *)at;
+}
+FUNCTION void store_local(LOCAL scalar *at, real value) {
+  *(LOCAL unaligned_real *)at = value;
+}

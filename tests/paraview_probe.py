@@ -1,4 +1,4 @@
-"""Run by pvpython: prints what ParaView sees in a series, as JSON, then waits for a line of input."""
+"""Run by pvpython: prints what ParaView sees in a series, then holds it open until told."""
 
 import json
 import sys

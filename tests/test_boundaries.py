@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from support import CHANNEL, state
 
+from support import CHANNEL, state
 from validation.runner import set_options
 
 TUBE = """

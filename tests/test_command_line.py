@@ -6,8 +6,8 @@ import re
 import subprocess
 
 import pytest
-from support import CHANNEL, bowshock, written
 
+from support import CHANNEL, bowshock, written
 from validation.runner import CASES, PROGRAM
 
 

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pytest
-from support import CHANNEL, FIELDS, bowshock, distance, state, write_plot3d, written
 
+from support import CHANNEL, FIELDS, bowshock, distance, state, write_plot3d, written
 from validation.runner import reference_file, set_options
 
 ANY_SIDE = 'side = ["imin", "imax", "jmin", "jmax"]'
@@ -78,8 +78,9 @@ def test_turned_blocks_converge_to_the_one_block_answer(bench, tmp_path):
 def test_an_imported_grid_refines_onto_its_curves(bench, tmp_path):
     angle, radius = np.meshgrid(np.linspace(0, 2 * np.pi, 33), np.geomspace(0.5, 5, 9))
     write_plot3d(tmp_path / "ring.xyz", [(radius * np.cos(angle), radius * np.sin(angle))])
-    ring = """freestream = { mach = 0.3; }; grid = { type = "plot3d"; file = "ring.xyz"; scale = 2; };
-    boundaries = ({ side = "jmin"; type = "wall"; }, { side = "jmax"; type = "farfield"; }); time = { steps = 1; };"""
+    ring = """freestream = { mach = 0.3; }; time = { steps = 1; };
+    grid = { type = "plot3d"; file = "ring.xyz"; scale = 2; };
+    boundaries = ({ side = "jmin"; type = "wall"; }, { side = "jmax"; type = "farfield"; });"""
     fine = bench.run(ring, "--refine", 3).snapshot().blocks[0]
     assert fine.x.shape == (25, 97)
     assert np.hypot(fine.x[0], fine.y[0]) == pytest.approx(1, abs=5e-4)
@@ -88,7 +89,8 @@ def test_an_imported_grid_refines_onto_its_curves(bench, tmp_path):
 
 
 def test_check_describes_the_case_and_writes_its_grid(tmp_path):
-    airfoil = 'freestream = { mach = 0.5; reynolds = 5000; }; steady = { };\ngrid = { type = "airfoil"; naca = "2412"; nodes = [65, 17]; };'
+    airfoil = """freestream = { mach = 0.5; reynolds = 5000; }; steady = { };
+    grid = { type = "airfoil"; naca = "2412"; nodes = [65, 17]; };"""
     process = bowshock("check", written(tmp_path, airfoil), "--output", tmp_path / "view")
     for fact in (
         "65x17 nodes",

@@ -6,10 +6,10 @@ import subprocess
 
 import numpy as np
 import pytest
+
 from bowshock import read_run, read_snapshot
 from support import CHANNEL, distance, state, written
 from test_restart import ENDLESS, WATCHED, assert_all_files_open, wait_until
-
 from validation.runner import CASES, PROGRAM, set_options
 
 pytestmark = pytest.mark.skipif(os.environ.get("BOWSHOCK_MPI") != "1", reason="built without MPI")

@@ -9,9 +9,9 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+
 from bowshock import read_run, read_snapshot
 from support import CHANNEL, bowshock, distance, state, written
-
 from validation.runner import CASES, set_options
 
 
@@ -159,14 +159,13 @@ def test_divergence_explains_itself(bench, backend):
     assert (state(read_run(folder))[[0, 3]] > 0).all()
 
 
-@pytest.mark.parametrize("speed, retakes", [("20", False), ("time > 0 ? 20 : 0", True)])
-def test_a_jet_into_cold_gas_stays_positive_and_conservative(bench, speed, retakes):
+def test_a_step_that_loses_positivity_is_retaken_and_counted(bench):
+    inflow = "{side=imin; type=inflow; density=10; pressure=1e-6; u=20}"
     jet = {
         "initial": "{density=1; pressure=1e-6}",
         "time.end": 0.02,
-        "boundaries": "({side=imin; type=inflow; density=10; pressure=1e-6}, "
-"{side=[imax, jmin, jmax]; type=slip_wall})", "boundaries.1.u": speed,
+        "boundaries": f"({inflow}, {{side=[imax, jmin, jmax]; type=slip_wall}})",
     }
     run = bench.run("sod", *set_options(jet))
-    assert (run.summary["retaken_steps"] > 0) == retakes
-    assert state(run)[0].mean() == pytest.approx(1 + 10 * 20 * 0.02, rel=0.02)
+    assert run.summary["retaken_steps"] > 0
+    assert state(run)[0].mean() == pytest.approx(1 + 10 * 20 * 0.02, rel=1e-3)

@@ -12,9 +12,9 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+
 from bowshock import read_run, read_snapshot
 from support import CHANNEL, bowshock, distance, state, written
-
 from validation.runner import PROGRAM, set_options
 
 WATCHED = (
@@ -90,7 +90,7 @@ def test_a_restart_is_bit_identical(bench, tmp_path, options):
 
 
 def test_fifty_kills_lose_nothing(bench, tmp_path):
-    """Each kill comes at a random moment after the run's next write, so none is wasted on start-up."""
+    """Most kills come at a random moment after the next checkpoint; the rest, during start-up."""
     options = set_options(
         {
             "time.steps": 60000,

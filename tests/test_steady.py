@@ -4,8 +4,8 @@ import csv
 import json
 
 import pytest
-from support import CHANNEL, bowshock, distance, state, written
 
+from support import CHANNEL, bowshock, distance, state, written
 from validation.runner import CASES, set_options
 
 SMALL = ["--refine", 0.25]
@@ -13,10 +13,8 @@ SMALL = ["--refine", 0.25]
 
 def test_a_case_that_starts_at_its_answer_has_converged(bench):
     stream = CHANNEL[: CHANNEL.index("initial")]
-    summary = bench.run(
-        stream
-        + 'boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "farfield"; }; steady = { };'
-    ).summary
+    sides = 'boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "farfield"; };'
+    summary = bench.run(stream + sides + "steady = { };").summary
     assert (summary["status"], summary["steps"]) == ("converged", 0)
 
 

@@ -6,8 +6,8 @@ import shutil
 import subprocess
 
 import pytest
-from support import CHANNEL, bowshock, written
 
+from support import CHANNEL, bowshock, written
 from validation.runner import CASES, PROGRAM, set_options
 
 
@@ -104,7 +104,7 @@ def test_amplified_round_off_is_no_fault(tmp_path):
     boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "periodic"; };
     time = { steps = 1; };
     """
-    process = bowshock("validate", written(tmp_path, layers), "--steps", 1200)
+    process = bowshock("validate", written(tmp_path, layers), "--steps", 1700)
     assert process.returncode == 0, process.stdout + process.stderr
     assert "amplifies round-off" in process.stdout
 
@@ -123,7 +123,9 @@ def test_amplified_round_off_is_no_fault(tmp_path):
 def test_oclgrind_finds_nothing(tmp_path, backend, settings):
     log = tmp_path / "oclgrind.log"
     preload = f'LD_PRELOAD="{PROGRAM.parent}/tests/libwhole_writes.so:$LD_PRELOAD" exec "$@"'
-    words = ["oclgrind", "--data-races", "--uninitialized", "--log", log, "sh", "-c", preload, "-"]
+    # Oclgrind's tracker of uninitialised values crashes on the steady solver's vector shuffles.
+    checks = ["--data-races"] if "time" in settings else ["--data-races", "--uninitialized"]
+    words = ["oclgrind", *checks, "--log", log, "sh", "-c", preload, "-"]
     words += [PROGRAM, "run", written(tmp_path, CHANNEL)]
     words += [
         "--backend",

@@ -1,6 +1,7 @@
 """Quantities taken from a run's results."""
 
 import numpy as np
+
 from bowshock import Run, Snapshot, sample
 from bowshock.base import Array
 

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
-from bowshock import Snapshot, draw_field
-from bowshock.plots.style import LABELS, STYLE, finish_curves
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 from PIL import Image
+
+from bowshock import Snapshot, draw_field
+from bowshock.plots.style import LABELS, STYLE, finish_curves
 
 Panel = Callable[[Axes], object]
 WIDTH, ROW_HEIGHT, DPI = 9.0, 3.0, 100

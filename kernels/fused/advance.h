@@ -31,22 +31,23 @@ FUNCTION void store_owned(Strip strip, int column, GLOBAL scalar *at, Conserved 
     return;
   }
   Lanes parts[VARIABLES] = {{value.mass}, {value.x_momentum}, {value.y_momentum}, {value.energy}};
-  for (int lane = max(-column, 0); LANES > 1 && lane < min(strip.tile.width - column, LANES); lane++)
+  for (int lane = max(-column, 0); LANES > 1 && lane < min(strip.tile.width - column, LANES);
+       lane++)
     UNROLLED
-    for (int k = 0; k < VARIABLES; k++)
-      at[k * plane + lane] = parts[k].lane[lane];
+  for (int k = 0; k < VARIABLES; k++)
+    at[k * plane + lane] = parts[k].lane[lane];
 }
 
 FUNCTION void report_bad_cells(Stage stage, int first_cell, mask bad) {
   Lanes flags = {bad ? K(1) : K(0)};
-  FOR_EACH_LANE(lane) {
+  FOR_EACH_LANE (lane) {
     if (flags.lane[lane] > 0)
       atomic_min(&stage.next_clock->bad_cell, first_cell + lane);
   }
 }
 
-FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
-                            Conserved outflow, Tally *tally) {
+FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column, Conserved outflow,
+                            Tally *tally) {
   Model model = strip.model;
   size_t plane = strip.metrics.plane;
   int cell = strip_index(strip, column, 0);
@@ -88,13 +89,16 @@ FUNCTION void post_tally(Launch launch, Strip strip, int kind, Tally tally,
     put_flux(strip, ITEM_IN_GROUP * LANES - DEPTH, tally.squares);
   if (kind == STAGE_LAST) {
     Lanes rates = {tally.rate};
-    FOR_EACH_LANE(lane) { atomic_max(largest_rate, rate_bits(launch, rates.lane[lane])); }
+    FOR_EACH_LANE (lane) {
+      atomic_max(largest_rate, rate_bits(launch, rates.lane[lane]));
+    }
   }
 }
 
 FUNCTION void reduce_squares(Strip strip, GLOBAL scalar *part) {
   for (unsigned entry = ITEM_IN_GROUP; entry < RESIDUAL_RECORD; entry += GROUP_SIZE) {
-    LOCAL const scalar *squares = strip.fluxes - DEPTH * COLUMN_STEP + entry % VARIABLES * SLOT_STEP;
+    LOCAL const scalar *squares =
+        strip.fluxes - DEPTH * COLUMN_STEP + entry % VARIABLES * SLOT_STEP;
     scalar sum = 0;
     for (int k = entry / VARIABLES; k < GROUP_SIZE * LANES; k += RESIDUAL_SLOTS)
       sum += squares[k * COLUMN_STEP];

@@ -22,7 +22,9 @@ enum { CACHED_FIELD_BYTES = 1 << 20 };
 /* One of the twelve fields that the next row will read, at the strip's row and column 0. */
 FUNCTION GLOBAL const scalar *coming_field(Strip strip, Stage stage, int field) {
   int ahead = (field < 2 * VARIABLES ? DEPTH + 1 : 1) * strip.tile.extent.pitch;
-  GLOBAL const scalar *fields = field < VARIABLES ? stage.state : field < 2 * VARIABLES ? strip.metrics.geometry : stage.start;
+  GLOBAL const scalar *fields = field < VARIABLES       ? stage.state
+                                : field < 2 * VARIABLES ? strip.metrics.geometry
+                                                        : stage.start;
   return fields + field % VARIABLES * strip.metrics.plane + ahead;
 }
 
@@ -44,9 +46,10 @@ FUNCTION void fetch_next_row(Strip strip, Stage stage, GLOBAL const scalar *shar
 FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Tally *tally) {
   int width = strip.tile.width, sharer = ITEM_IN_GROUP % 16;
   GLOBAL const scalar *share =
-      coming_field(strip, stage, sharer % ((stage_records(stage.kind) ? 2 : 3) * VARIABLES)) + ITEM_IN_GROUP - sharer;
+      coming_field(strip, stage, sharer % ((stage_records(stage.kind) ? 2 : 3) * VARIABLES)) +
+      ITEM_IN_GROUP - sharer;
   Carry carries[PACKETS];
-  FOR_EACH_PACKET(width + DEPTH - 1) {
+  FOR_EACH_PACKET (width + DEPTH - 1) {
     fetch_next_row(strip, stage, share, column);
     UNROLLED
     for (int rise = 2 - DEPTH; rise <= DEPTH; rise++)
@@ -58,9 +61,13 @@ FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Ta
 
   for (strip = risen(strip); strip.row < height; strip = risen(strip)) {
     /* Until the next barrier, only its own column reads the new row. */
-    FOR_EACH_PACKET(width + DEPTH - 1) { read_cell(strip, stage.state, column, DEPTH); }
-    FOR_EACH_PACKET(width - 1) { carries[packet].above = strip_edges(strip, column, ALONG_J); }
-    FOR_EACH_PACKET(width - 1) {
+    FOR_EACH_PACKET (width + DEPTH - 1) {
+      read_cell(strip, stage.state, column, DEPTH);
+    }
+    FOR_EACH_PACKET (width - 1) {
+      carries[packet].above = strip_edges(strip, column, ALONG_J);
+    }
+    FOR_EACH_PACKET (width - 1) {
       Carry *carry = &carries[packet];
       fetch_next_row(strip, stage, share, column);
       Conserved flux = strip_flux(strip, column, ALONG_J, carry->top_edge, carry->above.low);
@@ -68,33 +75,37 @@ FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Ta
       carry->bottom_flux = flux, carry->top_edge = carry->above.high;
     }
     if (strip.row >= 0)
-      FOR_EACH_PACKET(width - 1) {
+      FOR_EACH_PACKET (width - 1) {
         Conserved sideways = conserved_minus(get_flux(strip, column + 1), get_flux(strip, column));
-        advance_cells(launch, strip, stage, column, conserved_plus(carries[packet].outflow, 1, sideways), tally);
+        advance_cells(launch, strip, stage, column,
+                      conserved_plus(carries[packet].outflow, 1, sideways), tally);
       }
 
     bool goes_on = strip.row + 1 < height;
     if (goes_on)
-      FOR_EACH_PACKET(width) {
+      FOR_EACH_PACKET (width) {
         Edges edges = strip_edges(strip, column, ALONG_I);
         carries[packet].left_edge = edges.low;
         store_local_primitive(strip.edges + column * COLUMN_STEP, SLOT_STEP, edges.high);
       }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (goes_on)
-      FOR_EACH_PACKET(width) {
+      FOR_EACH_PACKET (width) {
         Primitive left = load_local_primitive(strip.edges + (column - 1) * COLUMN_STEP, SLOT_STEP);
-        put_flux(strip, column, strip_flux(strip, column, ALONG_I, left, carries[packet].left_edge));
+        put_flux(strip, column,
+                 strip_flux(strip, column, ALONG_I, left, carries[packet].left_edge));
       }
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
 
 /* On a small grid a GPU's time is one chain of waits, and these tables would each add a link. */
-FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghosts, GLOBAL const scalar *conditions) {
+FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghosts,
+                           GLOBAL const scalar *conditions) {
   Tile tile = strip.tile;
   int ghost = tile.first_ghost + ITEM_IN_GROUP, column = tile.i + ITEM_IN_GROUP;
-  FaceSite row_end = {tile.extent, ALONG_I, column, tile.j}, along_row = {tile.extent, ALONG_J, column, tile.j};
+  FaceSite row_end = {tile.extent, ALONG_I, column, tile.j},
+           along_row = {tile.extent, ALONG_J, column, tile.j};
   fetch_early(strip.perimeter.surfaces + perimeter_face(row_end, ITEM_IN_GROUP));
   fetch_early(strip.perimeter.surfaces + perimeter_face(along_row, column));
   if (ghost >= tile.end_ghost)
@@ -110,7 +121,10 @@ FUNCTION GLOBAL void *table(Launch launch, GLOBAL char *tables, int which) {
 }
 
 FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
-                          LOCAL unsigned *largest_rate, GLOBAL const scalar *state, GLOBAL const scalar *start, GLOBAL scalar *next, GLOBAL const scalar *geometry, GLOBAL const scalar *sources, GLOBAL char *tables) {
+                          LOCAL unsigned *largest_rate, GLOBAL const scalar *state,
+                          GLOBAL const scalar *start, GLOBAL scalar *next,
+                          GLOBAL const scalar *geometry, GLOBAL const scalar *sources,
+                          GLOBAL char *tables) {
   GLOBAL const Tile *tiles = table(launch, tables, TABLE_TILES);
   GLOBAL const Ghost *ghosts = table(launch, tables, TABLE_GHOSTS);
   GLOBAL const scalar *conditions = table(launch, tables, TABLE_CONDITIONS);
@@ -120,12 +134,16 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
   Tile tile = tiles[index];
   Clock clock = clocks[launch.clock];
   bool runs = clock_runs(clock, launch.stop), leads = ITEM_IN_GROUP == 0;
-  Strip strip = strip_in(memory, model_of(launch), tile,
-                         (Metrics){geometry, launch.plane, tile.extent},
-                         perimeter_of(launch, kind, table(launch, tables, TABLE_SURFACES), table(launch, tables, TABLE_RECORDS)));
-  Stage stage = {kind,    (scalar)step_ticks(launch, clock) * launch.numbers.tick,
-                 state,   start,
-                 sources, next,
+  Strip strip =
+      strip_in(memory, model_of(launch), tile, (Metrics){geometry, launch.plane, tile.extent},
+               perimeter_of(launch, kind, table(launch, tables, TABLE_SURFACES),
+                            table(launch, tables, TABLE_RECORDS)));
+  Stage stage = {kind,
+                 (scalar)step_ticks(launch, clock) * launch.numbers.tick,
+                 state,
+                 start,
+                 sources,
+                 next,
                  &clocks[launch.clock + 1]};
   Tally tally = {{0, 0, 0, 0}, 0};
   if (leads)
@@ -146,16 +164,21 @@ FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
          ghost += GROUP_SIZE * LANES)
       fill_ghosts(launch, next, ghosts, conditions, ghost);
   if (stage_records(kind))
-    reduce_squares(strip, parts + ((size_t)launch.row * launch.part_count + index) * RESIDUAL_RECORD);
+    reduce_squares(strip,
+                   parts + ((size_t)launch.row * launch.part_count + index) * RESIDUAL_RECORD);
   if (leads && kind == STAGE_LAST)
     atomic_max(&stage.next_clock->rate, *largest_rate);
 }
 
 /* A kernel for each kind, so that none holds registers for another's work. */
 #define FUSED_KERNEL(name, kind)                                                                   \
-  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const scalar *restrict start, GLOBAL scalar *restrict next, GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources, GLOBAL char *restrict tables, LOCAL scalar *restrict memory) {            \
+  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict state,                                  \
+                   GLOBAL const scalar *restrict start, GLOBAL scalar *restrict next,              \
+                   GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources,  \
+                   GLOBAL char *restrict tables, LOCAL scalar *restrict memory) {                  \
     LOCAL unsigned largest_rate;                                                                   \
-    fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources, tables);                             \
+    fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources,        \
+                tables);                                                                           \
   }
 
 FUSED_KERNEL(fused_first, STAGE_FIRST)

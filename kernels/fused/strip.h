@@ -8,7 +8,11 @@
 
 #include "faces.h"
 
-enum { RING_ROWS = STRIP_RING_ROWS(DEPTH), SLOTS = STRIP_SLOTS(DEPTH), STRIP_MARGIN = STRIP_MARGIN_COLUMNS(LANES) };
+enum {
+  RING_ROWS = STRIP_RING_ROWS(DEPTH),
+  SLOTS = STRIP_SLOTS(DEPTH),
+  STRIP_MARGIN = STRIP_MARGIN_COLUMNS(LANES)
+};
 
 #if LANES == 1
 #define GROUP_SIZE ((int)get_local_size(0))
@@ -51,7 +55,8 @@ FUNCTION void clear_margins(LOCAL scalar *memory, int width) {
     }
 }
 
-FUNCTION Strip strip_in(LOCAL scalar *memory, Model model, Tile tile, Metrics metrics, Perimeter perimeter) {
+FUNCTION Strip strip_in(LOCAL scalar *memory, Model model, Tile tile, Metrics metrics,
+                        Perimeter perimeter) {
   clear_margins(memory, tile.width);
   Strip strip = {model, tile, metrics, perimeter, -2};
   UNROLLED
@@ -105,8 +110,9 @@ FUNCTION Vector get_point(Strip strip, int column, int rise, int field) {
 
 /* Of the current row. */
 FUNCTION Quad get_quad(Strip strip, int column) {
-  return quad_between(get_point(strip, column, 0, NODE_FIELD), get_point(strip, column + 1, 0, NODE_FIELD),
-                      get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + 1, 1, NODE_FIELD));
+  return quad_between(
+      get_point(strip, column, 0, NODE_FIELD), get_point(strip, column + 1, 0, NODE_FIELD),
+      get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + 1, 1, NODE_FIELD));
 }
 
 FUNCTION void put_flux(Strip strip, int column, Conserved flux) {
@@ -132,7 +138,8 @@ FUNCTION Edges strip_edges(Strip strip, int column, int direction) {
 }
 
 /* The whole flux through the low face of a cell in the row above the current one. */
-FUNCTION Conserved strip_flux(Strip strip, int column, int direction, Primitive left, Primitive right) {
+FUNCTION Conserved strip_flux(Strip strip, int column, int direction, Primitive left,
+                              Primitive right) {
   int di = direction == ALONG_I, dj = direction == ALONG_J;
   FaceCells cells;
   UNROLLED
@@ -141,14 +148,18 @@ FUNCTION Conserved strip_flux(Strip strip, int column, int direction, Primitive 
     cells.after[k] = get_cell(strip, column + (k - 1) * dj, 1 + (k - 1) * di);
   }
   Tile tile = strip.tile;
-  FaceSite site = {tile.extent, direction, tile.i + column, tile.j + strip.row + 1, tile.i, tile.i + tile.width - dj};
-  Face face = face_between(get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + dj, 1 + di, NODE_FIELD),
-                           get_point(strip, column - di, 1 - dj, CENTRE_FIELD),
-                           get_point(strip, column, 1, CENTRE_FIELD), face_turn(tile.extent, direction));
+  FaceSite site = {tile.extent,     direction,
+                   tile.i + column, tile.j + strip.row + 1,
+                   tile.i,          tile.i + tile.width - dj};
+  Face face = face_between(
+      get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + dj, 1 + di, NODE_FIELD),
+      get_point(strip, column - di, 1 - dj, CENTRE_FIELD),
+      get_point(strip, column, 1, CENTRE_FIELD), face_turn(tile.extent, direction));
   Riemann setting = riemann_setting(strip.model.gas, face.normal, cells);
   if (!is_viscous(strip.model))
     return face_inviscid_flux(strip.model, strip.perimeter, site, setting, left, right);
   /* First, so that the cells need not stay in registers through the Riemann solver. */
   Conserved viscous = face_viscous_flux(strip.model, strip.perimeter, site, face, cells);
-  return conserved_minus(face_inviscid_flux(strip.model, strip.perimeter, site, setting, left, right), viscous);
+  return conserved_minus(
+      face_inviscid_flux(strip.model, strip.perimeter, site, setting, left, right), viscous);
 }

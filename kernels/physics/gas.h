@@ -21,7 +21,9 @@ FUNCTION real total_energy(Gas gas, Primitive state) {
   return gas.energy_per_pressure * state.pressure + kinetic_energy(state);
 }
 
-FUNCTION real theta_of(Primitive state) { return state.pressure * reciprocal(state.density); }
+FUNCTION real theta_of(Primitive state) {
+  return state.pressure * reciprocal(state.density);
+}
 
 FUNCTION real sound_speed(Gas gas, Primitive state) {
   return root(gas.gamma * theta_of(state));
@@ -41,8 +43,8 @@ FUNCTION Conserved to_conserved(Gas gas, Primitive state) {
 
 /* Positive density and pressure, both finite. */
 FUNCTION mask is_physical(Conserved state) {
-  real internal = 2 * state.mass * state.energy -
-                  (square(state.x_momentum) + square(state.y_momentum));
+  real internal =
+      2 * state.mass * state.energy - (square(state.x_momentum) + square(state.y_momentum));
   return state.mass > 0 && internal > 0 && internal < K(INFINITY);
 }
 

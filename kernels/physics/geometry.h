@@ -24,4 +24,6 @@ FUNCTION Quad quad_between(Vector low_left, Vector low_right, Vector high_left, 
   return (Quad){vector_minus(high_right, low_left), vector_minus(high_left, low_right)};
 }
 
-FUNCTION real quad_area(Quad quad) { return K(0.5) * fabs(wedge(quad.rising, quad.falling)); }
+FUNCTION real quad_area(Quad quad) {
+  return K(0.5) * fabs(wedge(quad.rising, quad.falling));
+}

@@ -44,5 +44,6 @@ FUNCTION real shock_sensor(FaceCells cells) {
  * needs no division, and need not wait for the limiter. */
 FUNCTION Riemann riemann_setting(Gas gas, Vector normal, FaceCells cells) {
   real theta = maximum(cells.before[1].theta, cells.after[1].theta);
-  return (Riemann){.normal = normal, .sound = sound_through(gas, theta, normal), .shock = shock_sensor(cells)};
+  return (Riemann){
+      .normal = normal, .sound = sound_through(gas, theta, normal), .shock = shock_sensor(cells)};
 }

@@ -18,7 +18,9 @@ typedef struct {
   Gas gas;
 } Model;
 
-FUNCTION bool is_viscous(Model model) { return model.scheme.viscosity != VISCOSITY_none; }
+FUNCTION bool is_viscous(Model model) {
+  return model.scheme.viscosity != VISCOSITY_none;
+}
 
 FUNCTION real viscosity(Model model, real theta) {
   switch (model.scheme.viscosity) {

@@ -23,14 +23,16 @@ typedef struct {
   Primitive low, high;
 } Edges;
 
-/* A face's state is `share` of `change` away from the cell's. This shrinks the change, continuously,
- * if it would empty the face of mass or pressure, or carry more kinetic energy than the cell has heat
- * to pay for. */
+/* A face's state is `share` of `change` away from the cell's. This shrinks the change,
+ * continuously, if it would empty the face of mass or pressure, or carry more kinetic energy than
+ * the cell has heat to pay for. */
 FUNCTION Primitive kept_positive(Primitive cell, real theta, Primitive change, scalar share) {
   const scalar allowed = K(0.8) / share;
-  real speed_squared = inner(velocity(change), velocity(change)), affordable = theta * (1 / (share * share));
+  real speed_squared = inner(velocity(change), velocity(change)),
+       affordable = theta * (1 / (share * share));
   if (RARELY(ANY((fabs(change.density) > allowed * cell.density) |
-                 (fabs(change.pressure) > allowed * cell.pressure) | (speed_squared > affordable)))) {
+                 (fabs(change.pressure) > allowed * cell.pressure) |
+                 (speed_squared > affordable)))) {
     real density = quotient(fabs(change.density), allowed * cell.density);
     real pressure = quotient(fabs(change.pressure), allowed * cell.pressure);
     real speed = root(maximum(quotient(speed_squared, affordable), 1));
@@ -80,10 +82,11 @@ typedef struct {
 
 FUNCTION WaveBasis wave_basis(Gas gas, Line line) {
   Primitive cell = line.cells[MAX_REACH];
-  real sound_squared = gas.gamma * line.theta, per_stiffness = reciprocal(gas.gamma * cell.pressure);
+  real sound_squared = gas.gamma * line.theta,
+       per_stiffness = reciprocal(gas.gamma * cell.pressure);
   real per_sound_squared = cell.density * per_stiffness;
-  Vector sound = vector_times(
-      line.direction, root(quotient(sound_squared, inner(line.direction, line.direction))));
+  Vector sound = vector_times(line.direction,
+                              root(quotient(sound_squared, inner(line.direction, line.direction))));
   return (WaveBasis){{cell.density, sound.x, sound.y, gas.gamma * cell.pressure},
                      {sound_squared * per_stiffness, sound.x * per_sound_squared,
                       sound.y * per_sound_squared, per_stiffness}};
@@ -131,7 +134,9 @@ FUNCTION int reconstruction_reach(Scheme scheme) {
 }
 
 /* The flux at a boundary needs the first ghost's reconstruction too. */
-FUNCTION int ghost_depth(Scheme scheme) { return reconstruction_reach(scheme) + 1; }
+FUNCTION int ghost_depth(Scheme scheme) {
+  return reconstruction_reach(scheme) + 1;
+}
 
 FUNCTION Edges reconstruct(Model model, Line line) {
   switch (model.scheme.reconstruction) {

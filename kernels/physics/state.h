@@ -18,12 +18,24 @@ typedef struct {
   real mass, x_momentum, y_momentum, energy;
 } Conserved;
 
-FUNCTION real inner(Vector a, Vector b) { return a.x * b.x + a.y * b.y; }
-FUNCTION real wedge(Vector a, Vector b) { return a.x * b.y - a.y * b.x; }
-FUNCTION Vector vector_plus(Vector a, Vector b) { return (Vector){a.x + b.x, a.y + b.y}; }
-FUNCTION Vector vector_minus(Vector a, Vector b) { return (Vector){a.x - b.x, a.y - b.y}; }
-FUNCTION Vector vector_times(Vector a, real by) { return (Vector){a.x * by, a.y * by}; }
-FUNCTION Vector velocity(Primitive state) { return (Vector){state.u, state.v}; }
+FUNCTION real inner(Vector a, Vector b) {
+  return a.x * b.x + a.y * b.y;
+}
+FUNCTION real wedge(Vector a, Vector b) {
+  return a.x * b.y - a.y * b.x;
+}
+FUNCTION Vector vector_plus(Vector a, Vector b) {
+  return (Vector){a.x + b.x, a.y + b.y};
+}
+FUNCTION Vector vector_minus(Vector a, Vector b) {
+  return (Vector){a.x - b.x, a.y - b.y};
+}
+FUNCTION Vector vector_times(Vector a, real by) {
+  return (Vector){a.x * by, a.y * by};
+}
+FUNCTION Vector velocity(Primitive state) {
+  return (Vector){state.u, state.v};
+}
 
 FUNCTION Primitive primitive_minus(Primitive a, Primitive b) {
   return (Primitive){a.density - b.density, a.u - b.u, a.v - b.v, a.pressure - b.pressure};

@@ -35,7 +35,7 @@ FUNCTION Conserved viscous_flux(Gas gas, Face face, FaceCells cells) {
 
 /* What is left of a viscous flux at a slip wall: no shear, no work and no heat. */
 FUNCTION Conserved normal_stress_only(Conserved flux, Vector normal) {
-  real stress = quotient(inner((Vector){flux.x_momentum, flux.y_momentum}, normal),
-                         inner(normal, normal));
+  real stress =
+      quotient(inner((Vector){flux.x_momentum, flux.y_momentum}, normal), inner(normal, normal));
   return (Conserved){0, stress * normal.x, stress * normal.y, 0};
 }

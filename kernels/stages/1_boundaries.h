@@ -4,7 +4,7 @@
 #include "ghosts.h"
 
 KERNEL void boundaries(LAUNCHED, GLOBAL scalar *state, GLOBAL const Ghost *ghosts,
-       GLOBAL const scalar *conditions) {
+                       GLOBAL const scalar *conditions) {
   if (ITEM_I * LANES < launch.count)
     fill_ghosts(launch, state, ghosts, conditions, launch.first + ITEM_I * LANES);
 }

@@ -4,8 +4,9 @@
 #include "clock.h"
 #include "fields.h"
 
-KERNEL void time_step(LAUNCHED, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,
-       GLOBAL const scalar *restrict sources, GLOBAL scalar *restrict rates) {
+KERNEL void time_step(LAUNCHED, GLOBAL const scalar *restrict cells,
+                      GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources,
+                      GLOBAL scalar *restrict rates) {
   if (ITEM_I >= launch.extent.ni)
     return;
   Model model = model_of(launch);

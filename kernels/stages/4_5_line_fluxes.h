@@ -38,7 +38,8 @@ FUNCTION void sweep_line(Launch launch, int direction, int line, GLOBAL const sc
     int count = faces - first < launch.chunk ? faces - first : launch.chunk;
     int base = start + first * step;
     for (int k = -1 - reach; k < count + reach; k++)
-      store_local_primitive(states + k, size, load_primitive(cells + base + k * step, launch.plane));
+      store_local_primitive(states + k, size,
+                            load_primitive(cells + base + k * step, launch.plane));
 
     for (int k = -1; k < count; k++) {
       int cell = base + k * step;
@@ -56,17 +57,22 @@ FUNCTION void sweep_line(Launch launch, int direction, int line, GLOBAL const sc
     for (int k = 0; k < count; k++) {
       int cell = base + k * step;
       int i = direction == ALONG_I ? first + k : line, j = direction == ALONG_I ? line : first + k;
-      Riemann face = riemann_setting(model.gas, load_face(metrics, cell, direction).normal, load_face_cells(launch, cells, cell, direction));
+      Riemann face = riemann_setting(model.gas, load_face(metrics, cell, direction).normal,
+                                     load_face_cells(launch, cells, cell, direction));
       FaceSite site = {extent, direction, i, j, i, i};
-      store_conserved(fluxes + cell, launch.plane, face_inviscid_flux(model, perimeter, site, face, load_local_primitive(highs + k - 1, size), load_local_primitive(lows + k, size)));
+      store_conserved(fluxes + cell, launch.plane,
+                      face_inviscid_flux(model, perimeter, site, face,
+                                         load_local_primitive(highs + k - 1, size),
+                                         load_local_primitive(lows + k, size)));
     }
   }
 }
 
 #define LINE_KERNEL(name, direction, lines)                                                        \
-  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,        \
-         GLOBAL const scalar *restrict surfaces, GLOBAL scalar *restrict records,                     \
-         GLOBAL scalar *restrict fluxes, LOCAL scalar *restrict scratch) {                         \
+  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict cells,                                  \
+                   GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict surfaces, \
+                   GLOBAL scalar *restrict records, GLOBAL scalar *restrict fluxes,                \
+                   LOCAL scalar *restrict scratch) {                                               \
     if (ITEM_I < launch.extent.lines)                                                              \
       sweep_line(launch, direction, ITEM_I, cells,                                                 \
                  (Metrics){geometry, launch.plane, launch.extent},                                 \

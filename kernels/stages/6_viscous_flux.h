@@ -4,9 +4,10 @@
 
 #include "stages/4_5_line_fluxes.h"
 
-KERNEL void viscous_fluxes(LAUNCHED, GLOBAL const scalar *restrict cells, GLOBAL const scalar *restrict geometry,
-       GLOBAL const scalar *restrict surfaces, GLOBAL scalar *restrict records,
-       GLOBAL scalar *restrict fluxes) {
+KERNEL void viscous_fluxes(LAUNCHED, GLOBAL const scalar *restrict cells,
+                           GLOBAL const scalar *restrict geometry,
+                           GLOBAL const scalar *restrict surfaces, GLOBAL scalar *restrict records,
+                           GLOBAL scalar *restrict fluxes) {
   Extent extent = launch.extent;
   int i = ITEM_I, j = ITEM_J, cell = cell_index(extent, i, j);
   Metrics metrics = {geometry, launch.plane, extent};

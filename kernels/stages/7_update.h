@@ -9,11 +9,12 @@ FUNCTION Conserved flux_difference(GLOBAL const scalar *low_face, int step, size
 }
 
 KERNEL void update(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const scalar *start,
-       GLOBAL scalar *restrict next, GLOBAL const scalar *restrict geometry,
-       GLOBAL const scalar *restrict sources, GLOBAL const scalar *restrict rates,
-       GLOBAL const scalar *restrict row_fluxes, GLOBAL const scalar *restrict column_fluxes,
-       GLOBAL const scalar *restrict viscous, GLOBAL scalar *restrict tendencies,
-       GLOBAL Clock *clocks) {
+                   GLOBAL scalar *restrict next, GLOBAL const scalar *restrict geometry,
+                   GLOBAL const scalar *restrict sources, GLOBAL const scalar *restrict rates,
+                   GLOBAL const scalar *restrict row_fluxes,
+                   GLOBAL const scalar *restrict column_fluxes,
+                   GLOBAL const scalar *restrict viscous, GLOBAL scalar *restrict tendencies,
+                   GLOBAL Clock *clocks) {
   if (ITEM_I >= launch.extent.ni || !stage_runs(launch, clocks))
     return;
   Model model = model_of(launch);

@@ -3,8 +3,8 @@
 
 #include "fields.h"
 
-KERNEL void residual(LAUNCHED, GLOBAL const scalar *restrict tendencies, GLOBAL const scalar *restrict geometry,
-       GLOBAL scalar *restrict squares) {
+KERNEL void residual(LAUNCHED, GLOBAL const scalar *restrict tendencies,
+                     GLOBAL const scalar *restrict geometry, GLOBAL scalar *restrict squares) {
   if (ITEM_I >= launch.extent.ni)
     return;
   int cell = cell_index(launch.extent, ITEM_I, ITEM_J);
@@ -14,7 +14,8 @@ KERNEL void residual(LAUNCHED, GLOBAL const scalar *restrict tendencies, GLOBAL 
 }
 
 /* Each column fills one slot of the parts from launch.first on; slots past the last get zero. */
-KERNEL void reduce_residual(LAUNCHED, GLOBAL const scalar *restrict squares, GLOBAL scalar *restrict parts) {
+KERNEL void reduce_residual(LAUNCHED, GLOBAL const scalar *restrict squares,
+                            GLOBAL scalar *restrict parts) {
   if (ITEM_I >= launch.count)
     return;
   Conserved sum = {0, 0, 0, 0};

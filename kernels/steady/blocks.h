@@ -19,14 +19,25 @@ typedef struct {
   Tuple columns[VARIABLES];
 } Matrix;
 
-FUNCTION Tuple tuple(float a, float b, float c, float d) { return (Tuple){a, b, c, d}; }
-FUNCTION Tuple zero_tuple(void) { return tuple(0, 0, 0, 0); }
-FUNCTION float part(Tuple of, int k) { return ((TupleParts){of}).at[k]; }
-FUNCTION float tuple_sum(Tuple of) { return (part(of, 0) + part(of, 1)) + (part(of, 2) + part(of, 3)); }
-FUNCTION Tuple unit_tuple(int k) { return tuple(k == 0, k == 1, k == 2, k == 3); }
+FUNCTION Tuple tuple(float a, float b, float c, float d) {
+  return (Tuple){a, b, c, d};
+}
+FUNCTION Tuple zero_tuple(void) {
+  return tuple(0, 0, 0, 0);
+}
+FUNCTION float part(Tuple of, int k) {
+  return ((TupleParts){of}).at[k];
+}
+FUNCTION float tuple_sum(Tuple of) {
+  return (part(of, 0) + part(of, 1)) + (part(of, 2) + part(of, 3));
+}
+FUNCTION Tuple unit_tuple(int k) {
+  return tuple(k == 0, k == 1, k == 2, k == 3);
+}
 
 FUNCTION Matrix diagonal_matrix(float value) {
-  return (Matrix){{unit_tuple(0) * value, unit_tuple(1) * value, unit_tuple(2) * value, unit_tuple(3) * value}};
+  return (Matrix){
+      {unit_tuple(0) * value, unit_tuple(1) * value, unit_tuple(2) * value, unit_tuple(3) * value}};
 }
 
 FUNCTION Tuple applied(Matrix matrix, Tuple to) {
@@ -91,7 +102,8 @@ FUNCTION Matrix inverted(Matrix matrix) {
 FUNCTION Tuple to_scaled(Units units, Conserved value, scalar factor) {
   scalar mass = factor * units.per_density, momentum = mass * units.per_speed;
   return tuple((float)(value.mass * mass), (float)(value.x_momentum * momentum),
-               (float)(value.y_momentum * momentum), (float)(value.energy * momentum * units.per_speed));
+               (float)(value.y_momentum * momentum),
+               (float)(value.energy * momentum * units.per_speed));
 }
 
 FUNCTION Conserved from_scaled(Units units, Tuple value, scalar factor) {
@@ -106,16 +118,20 @@ typedef struct {
 } Local;
 
 FUNCTION Local to_local(Units units, Cell cell) {
-  return (Local){(float)(cell.state.density * units.per_density), (float)(cell.state.u * units.per_speed),
-                 (float)(cell.state.v * units.per_speed), (float)(cell.theta * square(units.per_speed))};
+  return (Local){(float)(cell.state.density * units.per_density),
+                 (float)(cell.state.u * units.per_speed), (float)(cell.state.v * units.per_speed),
+                 (float)(cell.theta * square(units.per_speed))};
 }
 
 /* The linear solver's unknowns are the relative change in pressure, the change in velocity and the
- * relative change in temperature. These stay smooth across boundary layers and shocks, so one coarse
- * value can stand for several cells. This matrix turns them into changes of the conserved state. */
+ * relative change in temperature. These stay smooth across boundary layers and shocks, so one
+ * coarse value can stand for several cells. This matrix turns them into changes of the conserved
+ * state. */
 FUNCTION Matrix unknowns_to_conserved(Gas gas, Local state) {
   float kinetic = 0.5f * (state.u * state.u + state.v * state.v);
   Tuple by_density = tuple(1, state.u, state.v, kinetic) * state.density;
-  return (Matrix){{by_density + tuple(0, 0, 0, state.density * state.theta * (float)gas.energy_per_pressure),
-                   tuple(0, 1, 0, state.u) * state.density, tuple(0, 0, 1, state.v) * state.density, -by_density}};
+  return (Matrix){
+      {by_density + tuple(0, 0, 0, state.density * state.theta * (float)gas.energy_per_pressure),
+       tuple(0, 1, 0, state.u) * state.density, tuple(0, 0, 1, state.v) * state.density,
+       -by_density}};
 }

@@ -1,13 +1,15 @@
 /* Linear multigrid on the first-order matrix. A coarse cell is a few fine ones, and its equation is
- * the sum of theirs. The smoother solves whole lines, one work-item each; lines of a colour share no
- * neighbours, so their order does not matter. */
+ * the sum of theirs. The smoother solves whole lines, one work-item each; lines of a colour share
+ * no neighbours, so their order does not matter. */
 #pragma once
 
 #include "steady/blocks.h"
 
-KERNEL void coarsen_matrix(LAUNCHED, GLOBAL const Matrix *restrict fine, GLOBAL const Sides *restrict neighbours,
-       GLOBAL const int *restrict parents, GLOBAL const int *restrict first_children,
-       GLOBAL const int *restrict children, GLOBAL Matrix *restrict coarse) {
+KERNEL void coarsen_matrix(LAUNCHED, GLOBAL const Matrix *restrict fine,
+                           GLOBAL const Sides *restrict neighbours,
+                           GLOBAL const int *restrict parents,
+                           GLOBAL const int *restrict first_children,
+                           GLOBAL const int *restrict children, GLOBAL Matrix *restrict coarse) {
   if (ITEM_I >= launch.count)
     return;
   GLOBAL Matrix *sums = coarse + (size_t)ITEM_I * CELL_BLOCKS;
@@ -21,9 +23,11 @@ KERNEL void coarsen_matrix(LAUNCHED, GLOBAL const Matrix *restrict fine, GLOBAL 
     }
 }
 
-/* The block tridiagonal LU factors of each line, stored in the order in which the solve reads them. */
-KERNEL void factor_lines(LAUNCHED, GLOBAL const Matrix *restrict matrix, GLOBAL const Route *restrict routes,
-       GLOBAL const Stop *restrict stops, GLOBAL Matrix *restrict factors) {
+/* The block tridiagonal LU factors of each line, stored in the order in which the solve reads them.
+ */
+KERNEL void factor_lines(LAUNCHED, GLOBAL const Matrix *restrict matrix,
+                         GLOBAL const Route *restrict routes, GLOBAL const Stop *restrict stops,
+                         GLOBAL Matrix *restrict factors) {
   if (ITEM_I >= launch.count)
     return;
   Route route = routes[ITEM_I];
@@ -41,9 +45,10 @@ KERNEL void factor_lines(LAUNCHED, GLOBAL const Matrix *restrict matrix, GLOBAL 
   }
 }
 
-KERNEL void solve_lines(LAUNCHED, GLOBAL const Matrix *restrict factors, GLOBAL const Route *restrict routes,
-       GLOBAL const Stop *restrict stops, GLOBAL const Tuple *restrict right_side,
-       GLOBAL Tuple *restrict forward, GLOBAL Tuple *restrict solution) {
+KERNEL void solve_lines(LAUNCHED, GLOBAL const Matrix *restrict factors,
+                        GLOBAL const Route *restrict routes, GLOBAL const Stop *restrict stops,
+                        GLOBAL const Tuple *restrict right_side, GLOBAL Tuple *restrict forward,
+                        GLOBAL Tuple *restrict solution) {
   if (ITEM_I >= launch.count)
     return;
   Route route = routes[launch.first + ITEM_I];
@@ -66,8 +71,9 @@ KERNEL void solve_lines(LAUNCHED, GLOBAL const Matrix *restrict factors, GLOBAL 
   }
 }
 
-KERNEL void restrict_sum(LAUNCHED, GLOBAL const Tuple *restrict fine, GLOBAL const int *restrict first_children,
-       GLOBAL const int *restrict children, GLOBAL Tuple *restrict coarse) {
+KERNEL void restrict_sum(LAUNCHED, GLOBAL const Tuple *restrict fine,
+                         GLOBAL const int *restrict first_children,
+                         GLOBAL const int *restrict children, GLOBAL Tuple *restrict coarse) {
   if (ITEM_I >= launch.count)
     return;
   Tuple sum = zero_tuple();
@@ -77,8 +83,8 @@ KERNEL void restrict_sum(LAUNCHED, GLOBAL const Tuple *restrict fine, GLOBAL con
 }
 
 /* Copies each coarse value to its children, or cells' values into the outbox. */
-KERNEL void gather_tuples(LAUNCHED, GLOBAL const Tuple *restrict from, GLOBAL const int *restrict indices,
-                          GLOBAL Tuple *restrict to) {
+KERNEL void gather_tuples(LAUNCHED, GLOBAL const Tuple *restrict from,
+                          GLOBAL const int *restrict indices, GLOBAL Tuple *restrict to) {
   if (ITEM_I < launch.count)
     to[ITEM_I] = from[indices[ITEM_I]];
 }

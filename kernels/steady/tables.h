@@ -32,5 +32,12 @@ typedef struct {
   float inertia;   /* one over its pseudo-time step */
 } Weights;
 
+/* Vectors are padded to whole cache lines, and then some: a whole number of pages apart,
+ * the forty that are combined at once would all want the same cache set. */
+enum { LINE_TUPLES = 4 };
+FUNCTION size_t vector_length(int cells) {
+  return ((size_t)cells / 256 + 1) * 256 + 5 * LINE_TUPLES;
+}
+
 /* Sums go in runs of this many cells, which the host adds up in double precision. */
 enum { SUM_RUN = 256 };

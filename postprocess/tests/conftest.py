@@ -1,6 +1,7 @@
 import pytest
-from bowshock.cli.main import main
 from synthetic import LINEAR, rectangle, write_snapshot, write_summary, write_wall
+
+from bowshock.cli.main import main
 
 HISTORY = "step,time,residual_density,residual_energy,cl,cd\n0,0,2,0,0,1\n1,0.1,1,0,0.5,1\n"
 

@@ -4,6 +4,7 @@ import json
 
 import h5py
 import numpy as np
+
 from bowshock.geometry import centres, midpoints
 from bowshock.tables import write_csv
 

@@ -1,7 +1,8 @@
-import bowshock
 import numpy as np
 import pytest
 from synthetic import ring, write_snapshot, write_wall
+
+import bowshock
 
 DELTA = 0.01
 HEIGHTS = np.append(0, np.geomspace(2e-5, 0.2, 300))

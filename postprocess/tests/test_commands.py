@@ -1,13 +1,14 @@
 from pathlib import Path
 
-import bowshock
 import numpy as np
 import pytest
-from bowshock.plots.overview import overview_sheet
-from bowshock.tables import read_csv
 from matplotlib.figure import Figure
 from PIL import Image
 from synthetic import LINEAR, rectangle, ring, skewed, write_snapshot, write_wall
+
+import bowshock
+from bowshock.plots.overview import overview_sheet
+from bowshock.tables import read_csv
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
-from bowshock import InputError, richardson
 from synthetic import write_summary
+
+from bowshock import InputError, richardson
 
 
 @pytest.mark.parametrize("spacings", [(1, 2, 4), (3, 1, 1.3), (1, 2.5, 3)])

@@ -1,8 +1,9 @@
-import bowshock
 import numpy as np
 import pytest
-from bowshock.tables import read_reference
 from synthetic import rectangle, skewed, write_snapshot
+
+import bowshock
+from bowshock.tables import read_reference
 
 
 def test_snapshots_are_chosen_by_index(run):

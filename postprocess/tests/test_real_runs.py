@@ -4,8 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
-import bowshock
 import pytest
+
+import bowshock
 
 SOLVER = os.environ.get("BOWSHOCK")
 CASES = Path(__file__).resolve().parents[2] / "cases"

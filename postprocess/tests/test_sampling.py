@@ -1,7 +1,8 @@
-import bowshock
 import numpy as np
 import pytest
 from synthetic import LINEAR, rectangle, ring, skewed, write_snapshot
+
+import bowshock
 
 GRIDS = {
     "skewed": [skewed()],

@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-Error fail(ErrorKind kind, const char *format, ...) {
+Error record_failure(ErrorKind kind, const char *format, ...) {
   static _Thread_local Failure latest;
   /* Built aside, because an argument may be the message that this one adds context to. */
   Failure failure = {.kind = kind};

@@ -14,8 +14,16 @@ typedef struct {
 /* Points at storage of the calling thread, valid until that thread's next failure. */
 typedef const Failure *Error;
 
-Error fail(ErrorKind kind, const char *format, ...)
-    __attribute__((format(printf, 2, 3), returns_nonnull));
+Error record_failure(ErrorKind kind, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Tells the compiler and the analyser that a failure is never NULL. */
+static inline Error certain(Error error) {
+  if (!error)
+    __builtin_unreachable();
+  return error;
+}
+
+#define fail(...) certain(record_failure(__VA_ARGS__))
 
 /* Returns from the calling function if `call` failed. */
 #define TRY(call)                                                                                  \

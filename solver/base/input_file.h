@@ -4,7 +4,7 @@
 #include "base/pool.h"
 
 typedef struct {
-  const char *path; /* for messages */
+  const char *path;  /* for messages */
   const char *bytes; /* followed by a NUL that `size` does not count */
   size_t size;
 } InputFile;

@@ -7,7 +7,9 @@
 
 static Team members = {0, 1, 0, 1};
 
-Team team(void) { return members; }
+Team team(void) {
+  return members;
+}
 
 /* MPI_Init takes a third of a second, which a plain run should not pay. */
 static bool launched_by_mpi(void) {
@@ -46,8 +48,8 @@ static int first_to_fail(Error error) {
   double deadline = wall_seconds() + (members.rank ? 5 + 0.25 * members.rank : 2);
   for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), !done; usleep(1000))
     if (error && wall_seconds() > deadline)
-      return -1; // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): the caller aborts
-  return first;  // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): MPI_Test completed it
+      return -1;
+  return first;
 }
 
 int team_finish(Error error, void (*report)(Error)) {
@@ -67,8 +69,12 @@ static void combine(double *values, int count, MPI_Op operation) {
     MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_DOUBLE, operation, MPI_COMM_WORLD);
 }
 
-void team_sum(double *values, int count) { combine(values, count, MPI_SUM); }
-void team_max(double *values, int count) { combine(values, count, MPI_MAX); }
+void team_sum(double *values, int count) {
+  combine(values, count, MPI_SUM);
+}
+void team_max(double *values, int count) {
+  combine(values, count, MPI_MAX);
+}
 
 void team_broadcast(void *bytes, size_t size, int from) {
   if (members.size > 1)

@@ -13,7 +13,9 @@ typedef struct {
 
 Error team_start(void);
 Team team(void);
-static inline bool team_leads(void) { return team().rank == 0; }
+static inline bool team_leads(void) {
+  return team().rank == 0;
+}
 
 /* Ends the run. One rank calls `report` with the error, if there is one. If only some ranks
  * failed, the rest can't know, so this aborts them. Returns the exit status. */

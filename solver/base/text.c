@@ -45,7 +45,9 @@ void write_json_string(FILE *stream, const char *text) {
 
 enum { LONGEST_NAME = 40 };
 
-static int least(int a, int b) { return a < b ? a : b; }
+static int least(int a, int b) {
+  return a < b ? a : b;
+}
 
 /* Insertions, deletions, substitutions and swaps of neighbours, ignoring case. */
 static int edit_distance(const char *a, const char *b) {

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof(__typeof__(*(array)))))
 
 typedef struct {
   char text[32];

@@ -19,7 +19,8 @@ static Error check_wall(const Case *flow_case, const BoundarySettings *wall) {
 static Error check_oblique_shock(const Case *flow_case, const BoundarySettings *shock) {
   double mach = flow_case->freestream.mach;
   if (!(mach > 1))
-    return node_fail(shock->node, "an oblique shock needs a 'freestream' with a Mach number above 1");
+    return node_fail(shock->node,
+                     "an oblique shock needs a 'freestream' with a Mach number above 1");
   double mach_angle = asin(1 / mach) / radians(1);
   if (shock->shock_angle < mach_angle || shock->shock_angle > 90)
     return node_fail(node_near(shock->node, "angle"),
@@ -37,8 +38,9 @@ static Error check_vortex(const Case *flow_case, BoundarySettings *farfield) {
   if (farfield->vortex == UNSET)
     farfield->vortex = possible && flow_case->grids.at[0].type == GRID_airfoil;
   if (farfield->vortex && !possible)
-    return node_fail(node_near(farfield->node, "vortex"),
-                     "the point vortex is for a steady run whose far field is a subsonic 'freestream'");
+    return node_fail(
+        node_near(farfield->node, "vortex"),
+        "the point vortex is for a steady run whose far field is a subsonic 'freestream'");
   return NULL;
 }
 
@@ -78,10 +80,14 @@ static Error check_type(Pool *pool, const Case *flow_case, BoundarySettings *bou
 
 static Error note_time(Case *flow_case, const BoundarySettings *boundary) {
   const StateSettings *state = &boundary->state;
-  const Formula *formulas[] = {&state->density,      &state->u,
-                               &state->v,            &state->pressure,
-                               &state->temperature,  &boundary->heat_flux,
-                               &boundary->angle,     &boundary->total_pressure,
+  const Formula *formulas[] = {&state->density,
+                               &state->u,
+                               &state->v,
+                               &state->pressure,
+                               &state->temperature,
+                               &boundary->heat_flux,
+                               &boundary->angle,
+                               &boundary->total_pressure,
                                &boundary->total_temperature};
   for (int k = 0; k < COUNT_OF(formulas); k++) {
     if (formulas[k]->uses_time && case_is_steady(flow_case))
@@ -101,7 +107,8 @@ static Error join_group(Case *flow_case, BoundarySettings *boundary) {
     groups[flow_case->groups.count++] = (BoundaryGroup){boundary->name, is_wall};
   if (groups[group].is_wall != is_wall)
     return node_fail(node_near(boundary->node, "name"),
-                     "a wall and a boundary that is not one can't share the name \"%s\"", boundary->name);
+                     "a wall and a boundary that is not one can't share the name \"%s\"",
+                     boundary->name);
   boundary->group = group;
   return NULL;
 }
@@ -111,7 +118,8 @@ Error boundaries_check(Pool *pool, Case *flow_case) {
   for (int k = 0; k < flow_case->boundaries.count; k++) {
     BoundarySettings *boundary = &flow_case->boundaries.at[k];
     if (boundary->range[0] != UNSET && boundary->range[0] >= boundary->range[1])
-      return node_fail(node_near(boundary->node, "range"), "'range' runs from the lower node to the higher");
+      return node_fail(node_near(boundary->node, "range"),
+                       "'range' runs from the lower node to the higher");
     TRY(check_type(pool, flow_case, boundary));
     TRY(note_time(flow_case, boundary));
     if (!boundary->name)

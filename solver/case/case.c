@@ -15,7 +15,8 @@ enum { MAX_SNAPSHOTS = 100000 };
 static Error add_default_boundaries(Pool *pool, config_setting_t *root) {
   const char *type = "";
   Node grid = node_member(root, "grid");
-  if (node_member(root, "boundaries") || !grid || !config_setting_lookup_string(grid, "type", &type))
+  if (node_member(root, "boundaries") || !grid ||
+      !config_setting_lookup_string(grid, "type", &type))
     return NULL;
   const char *origin = "the default boundaries";
   if (!strcasecmp(type, "airfoil"))
@@ -58,8 +59,9 @@ static Error settle_time(const Case *flow_case) {
     return node_fail(node_near(output->node, "average_from"),
                      "the run ends at %g, before the averaging starts", time->end);
   if (time->steps == UNSET && time->end / output->interval > MAX_SNAPSHOTS)
-    return node_fail(node_near(output->node, "interval"), "this makes %.3g snapshots; the limit is %d",
-                     time->end / output->interval, MAX_SNAPSHOTS);
+    return node_fail(node_near(output->node, "interval"),
+                     "this makes %.3g snapshots; the limit is %d", time->end / output->interval,
+                     MAX_SNAPSHOTS);
   return NULL;
 }
 
@@ -70,20 +72,23 @@ static Error settle_output(Case *flow_case) {
   bool asks_for_snapshots = output->interval > 0 || output->steps > 0 || output->seconds > 0 ||
                             output->average_from >= 0 || output->compact;
   if (!output->fields && asks_for_snapshots)
-    return node_fail(node_near(output->node, "fields"),
-                     "with no fields there are no snapshots, so the settings for them have no effect");
+    return node_fail(
+        node_near(output->node, "fields"),
+        "with no fields there are no snapshots, so the settings for them have no effect");
   return NULL;
 }
 
 static Error check_states(const Case *flow_case) {
   const InitialSettings *initial = &flow_case->initial;
   if (initial->file && config_setting_length(initial->node) > 1)
-    return node_fail(initial->node, "'file' gives the whole initial state; remove the other settings");
+    return node_fail(initial->node,
+                     "'file' gives the whole initial state; remove the other settings");
   if (!initial->file)
     TRY(flow_state_check(flow_case, initial->node ? initial->node : flow_case->node,
                          &initial->state, NULL));
   for (int k = 0; k < flow_case->sponges.count; k++)
-    TRY(flow_state_check(flow_case, flow_case->sponges.at[k].node, &flow_case->sponges.at[k].state, NULL));
+    TRY(flow_state_check(flow_case, flow_case->sponges.at[k].node, &flow_case->sponges.at[k].state,
+                         NULL));
   return NULL;
 }
 
@@ -115,7 +120,8 @@ static Error describe(Pool *pool, const char *path, Case *flow_case) {
   const char *base = strrchr(path, '/') ? strrchr(path, '/') + 1 : path, *dot = strrchr(base, '.');
   flow_case->path = path;
   TRY(pool_format(pool, &flow_case->name, "%.*s",
-                  dot && dot > base && dot[-1] != '.' ? (int)(dot - base) : (int)strlen(base), base));
+                  dot && dot > base && dot[-1] != '.' ? (int)(dot - base) : (int)strlen(base),
+                  base));
   char *text = NULL;
   size_t size;
   FILE *stream = open_memstream(&text, &size);

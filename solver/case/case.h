@@ -21,8 +21,9 @@ typedef enum { GRID_TYPES(X) } GridType;
 #undef X
 
 #define BOUNDARY_TYPES(X)                                                                          \
-  X(inflow) X(outflow) X(farfield) X(total_inflow) X(oblique_shock) X(symmetry) X(slip_wall)       \
-  X(wall) X(periodic)
+  X(inflow)                                                                                        \
+  X(outflow)                                                                                       \
+  X(farfield) X(total_inflow) X(oblique_shock) X(symmetry) X(slip_wall) X(wall) X(periodic)
 #define X(name) BOUNDARY_##name,
 typedef enum { BOUNDARY_TYPES(X) } BoundaryType;
 #undef X
@@ -34,8 +35,9 @@ typedef enum { OUTPUT_FIELDS(X) FIELD_COUNT } Field;
 #undef X
 
 /* Each ends in NULL. */
-extern const char *const backend_names[], *const precision_names[], *const side_names[],
-    *const boundary_type_names[], *const field_names[];
+extern const char *const backend_names[], *const precision_names[],
+                                              *const side_names[], *const boundary_type_names[],
+                                                                       *const field_names[];
 
 #define LIST_OF(Type)                                                                              \
   struct {                                                                                         \
@@ -193,7 +195,9 @@ static inline size_t precision_bytes(Precision precision) {
   return precision == PRECISION_SINGLE ? sizeof(float) : sizeof(double);
 }
 
-static inline bool case_is_steady(const Case *flow_case) { return flow_case->steady.node != NULL; }
+static inline bool case_is_steady(const Case *flow_case) {
+  return flow_case->steady.node != NULL;
+}
 
 static inline bool case_is_implicit(const Case *flow_case) {
   return case_is_steady(flow_case) && flow_case->steady.method == METHOD_IMPLICIT;

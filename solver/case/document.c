@@ -30,7 +30,7 @@ static Error fail_at_line(const InputFile *file, int line, const char *cause) {
               length < 200 ? length : 200, text);
 }
 
-Error node_fail(Node node, const char *format, ...) {
+Error record_node_failure(Node node, const char *format, ...) {
   char cause[sizeof(Failure)];
   va_list arguments;
   va_start(arguments, format);
@@ -61,7 +61,9 @@ Error node_path(Pool *pool, Node node, const char **path) {
   return pool_format(pool, path, "%.*s%s", folder, base, name);
 }
 
-static void destroy_config(void *config) { config_destroy(config); }
+static void destroy_config(void *config) {
+  config_destroy(config);
+}
 
 static Error parse_text(Pool *pool, const char *text, bool bare_words, config_setting_t **root,
                         int *line) {
@@ -129,7 +131,7 @@ static Error set_value(config_setting_t *group, const char *key, const char *val
     return fail(ERROR_INPUT, "an empty value removes a setting, but the case has no '%s'", key);
   if (!*value)
     return NULL;
-  config_setting_t *parsed;
+  config_setting_t *parsed = NULL;
   bool list_of_groups = *value == '(' && strchr("{)", value[1 + strspn(value + 1, " ")]);
   if (!strchr("[{\"", *value) && !list_of_groups && strcasecmp(value, "true") != 0 &&
       strcasecmp(value, "false") != 0) {
@@ -181,7 +183,8 @@ static Error set_path(config_setting_t *node, char *path, const char *value, con
     }
   }
   if (!found)
-    return fail(ERROR_INPUT, "no entry has name = \"%s\"; use its name, or its position from 1", path);
+    return fail(ERROR_INPUT, "no entry has name = \"%s\"; use its name, or its position from 1",
+                path);
   *rest = '.';
   return NULL;
 }
@@ -195,5 +198,6 @@ Error document_set(Pool *pool, config_setting_t *root, const char *assignment, c
   ALLOCATE(pool, path, length + 1);
   memcpy(path, assignment, length);
   Error error = set_path(root, path, value + strspn(value, " "), origin);
-  return error ? fail(error->kind, "%s: %s: %s", file_of(root)->path, origin, error->message) : NULL;
+  return error ? fail(error->kind, "%s: %s: %s", file_of(root)->path, origin, error->message)
+               : NULL;
 }

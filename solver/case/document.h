@@ -24,8 +24,8 @@ Node node_near(Node group, const char *key);
 Error node_path(Pool *pool, Node node, const char **path);
 
 /* An input error that cites the file, the line and the line's text. */
-Error node_fail(Node node, const char *format, ...)
-    __attribute__((format(printf, 2, 3), returns_nonnull));
+Error record_node_failure(Node node, const char *format, ...) __attribute__((format(printf, 2, 3)));
+#define node_fail(...) certain(record_node_failure(__VA_ARGS__))
 
 /* As TRY, but cites `node` before the cause. */
 #define TRY_AT(node, call)                                                                         \

@@ -7,7 +7,9 @@ static const double standard_pressure = 101325;
 /* Sutherland's law for air, in SI units. */
 static const double air_viscosity = 1.716e-5, air_temperature = 273.15, air_sutherland = 110.4;
 
-static double or_else(double value, double otherwise) { return isnan(value) ? otherwise : value; }
+static double or_else(double value, double otherwise) {
+  return isnan(value) ? otherwise : value;
+}
 
 static double viscosity_of_air(double temperature) {
   return air_viscosity * pow(temperature / air_temperature, 1.5) *
@@ -24,16 +26,17 @@ static void set_viscosity(Case *flow_case, double mu, double temperature) {
 static Error derive_gas(Case *flow_case) {
   const GasSettings *gas = &flow_case->gas;
   if (!isnan(gas->mu_temperature) && isnan(gas->mu))
-    return node_fail(node_near(gas->node, "mu_temperature"), "'mu_temperature' has no effect without 'mu'");
+    return node_fail(node_near(gas->node, "mu_temperature"),
+                     "'mu_temperature' has no effect without 'mu'");
   flow_case->model.scheme.viscosity = gas->viscosity;
-  flow_case->model.gas = (Gas){
-      .gamma = gas->gamma,
-      .energy_per_pressure = 1 / (gas->gamma - 1),
-      .viscosity_shape = gas->viscosity == VISCOSITY_power
-                             ? gas->exponent
-                             : gas->gas_constant * gas->sutherland_temperature,
-      .conduction = gas->gamma / ((gas->gamma - 1) * gas->prandtl),
-      .diffusion = fmax(4.0 / 3, gas->gamma / gas->prandtl)};
+  flow_case->model.gas =
+      (Gas){.gamma = gas->gamma,
+            .energy_per_pressure = 1 / (gas->gamma - 1),
+            .viscosity_shape = gas->viscosity == VISCOSITY_power
+                                   ? gas->exponent
+                                   : gas->gas_constant * gas->sutherland_temperature,
+            .conduction = gas->gamma / ((gas->gamma - 1) * gas->prandtl),
+            .diffusion = fmax(4.0 / 3, gas->gamma / gas->prandtl)};
   double temperature =
       or_else(gas->mu_temperature,
               flow_case->freestream.node ? flow_case->freestream.temperature : air_temperature);
@@ -84,7 +87,8 @@ static Error derive_reference(Case *flow_case) {
   reference->moment_centre[1] = or_else(reference->moment_centre[1], 0);
   flow_case->has_coefficients = reference->density > 0 && reference->speed > 0;
   if (reference->node && !flow_case->has_coefficients)
-    return node_fail(reference->node, "without a moving free stream, 'reference' needs 'density' and 'speed'");
+    return node_fail(reference->node,
+                     "without a moving free stream, 'reference' needs 'density' and 'speed'");
   return NULL;
 }
 
@@ -111,14 +115,16 @@ Error flow_state_check(const Case *flow_case, Node group, const StateSettings *s
                        const Profile *profile) {
   for (Column column = COLUMN_DENSITY; profile && column < COLUMNS; column++)
     if (profile->has[column] && formula_for(state, column)->node)
-      return node_fail(formula_for(state, column)->node, "the profile gives '%s' too", column_names[column]);
+      return node_fail(formula_for(state, column)->node, "the profile gives '%s' too",
+                       column_names[column]);
   int given = is_given(state, profile, COLUMN_DENSITY) + is_given(state, profile, COLUMN_PRESSURE) +
               is_given(state, profile, COLUMN_TEMPERATURE);
   if (given == 3)
     return node_fail(group, "give only two of 'density', 'pressure' and 'temperature'");
   if (given < 2 && !flow_case->freestream.node)
-    return node_fail(group, "with no 'freestream', %s needs two of 'density', 'pressure' and 'temperature'",
-                     state == &flow_case->initial.state ? "'initial'" : "this entry");
+    return node_fail(
+        group, "with no 'freestream', %s needs two of 'density', 'pressure' and 'temperature'",
+        state == &flow_case->initial.state ? "'initial'" : "this entry");
   return NULL;
 }
 
@@ -139,7 +145,8 @@ Error flow_state_at(const Case *flow_case, const StateSettings *state, const Pro
     bool is_velocity = column == COLUMN_U || column == COLUMN_V;
     double listed = profile && profile->has[column] ? profile_at(profile, column, position) : NAN;
     if (!is_velocity && listed <= 0)
-      return fail(ERROR_INPUT, "%s: a profile's %s must be above 0", flow_case->path, column_names[column]);
+      return fail(ERROR_INPUT, "%s: a profile's %s must be above 0", flow_case->path,
+                  column_names[column]);
     TRY(is_velocity ? formula_at(formula, position.x, position.y, time, listed, &given[column])
                     : positive_formula_at(formula, position, time, listed, &given[column]));
   }

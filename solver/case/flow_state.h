@@ -3,7 +3,9 @@
 
 #include "case/case.h"
 
-static inline double radians(double degrees) { return degrees * (M_PI / 180); }
+static inline double radians(double degrees) {
+  return degrees * (M_PI / 180);
+}
 
 /* Fills the case's model, stream and reference values. */
 Error flow_state_derive(Case *flow_case);

@@ -1,5 +1,6 @@
 #include "case/formula.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <muParserDLL.h>
 #include <string.h>
@@ -20,6 +21,9 @@ static Error refuse_traps(Node node, const char *text) {
   int depth = 0;
   for (const char *at = text; *at; at++) {
     depth += (*at == '(') - (*at == ')');
+    /* muparser 2.3 crashes on a control character. */
+    if (!isprint((unsigned char)*at) && *at != '\t')
+      return node_fail(node, "this formula has a character that is not plain ASCII; retype it");
     if (*at == ',' && depth <= 0)
       return node_fail(node, "a comma splits \"%s\" in two; write decimals with a point", text);
     if (*at == '=' && at[1] != '=' && (at == text || !strchr("<>!=", at[-1])))
@@ -105,7 +109,7 @@ Error constants_read(Pool *pool, Node group, Constants *constants) {
 Error formula_at(const Formula *formula, double x, double y, double time, double otherwise,
                  double *value) {
   *value = formula->node ? formula->value : otherwise;
-  if (!formula->parser)
+  if (!formula->node || !formula->parser)
     return NULL;
   formula->variables[0] = x, formula->variables[1] = y, formula->variables[2] = time;
   *value = mupEval(formula->parser);

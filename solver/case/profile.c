@@ -15,7 +15,8 @@ typedef struct {
 
 static Error read_header(Table *table, char *text, Profile *profile) {
   char *rest;
-  for (char *word = strtok_r(text, separators, &rest); word; word = strtok_r(NULL, separators, &rest)) {
+  for (char *word = strtok_r(text, separators, &rest); word;
+       word = strtok_r(NULL, separators, &rest)) {
     int column = 0;
     while (column < COLUMNS && strcasecmp(word, column_names[column]) != 0)
       column++;

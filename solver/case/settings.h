@@ -1,5 +1,5 @@
-/* The table of settings. It drives reading, defaults, ranges, suggestions, the resolved case and the
- * reference page. */
+/* The table of settings. It drives reading, defaults, ranges, suggestions, the resolved case and
+ * the reference page. */
 #pragma once
 
 #include "case/case.h"

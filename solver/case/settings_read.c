@@ -70,8 +70,9 @@ static Error read_pair(Reader reader, const Setting *setting, Node node, void *v
                      config_setting_length(node) > 2 ? "; write decimals with a point" : "");
   for (unsigned k = 0; k < 2; k++) {
     Node entry = config_setting_get_elem(node, k);
-    TRY(setting->type == SETTING_COUNT_PAIR ? read_count(reader, setting, entry, (int *)value + k)
-                                            : read_number(reader, setting, entry, (double *)value + k));
+    TRY(setting->type == SETTING_COUNT_PAIR
+            ? read_count(reader, setting, entry, (int *)value + k)
+            : read_number(reader, setting, entry, (double *)value + k));
   }
   return NULL;
 }
@@ -91,8 +92,10 @@ static Error read_name(const Setting *setting, Node node, const char **name) {
   while (isalnum(*at) || *at > 127 || (*at && strchr("_- ", *at)))
     at++;
   if (!starts_well || *at || strlen(*name) > MAX_NAME_LENGTH)
-    return node_fail(node, "a name starts with a letter or digit, and has up to %d letters, digits, "
-                           "spaces, _ and -", MAX_NAME_LENGTH);
+    return node_fail(node,
+                     "a name starts with a letter or digit, and has up to %d letters, digits, "
+                     "spaces, _ and -",
+                     MAX_NAME_LENGTH);
   return NULL;
 }
 
@@ -232,8 +235,8 @@ static Error refuse_idle(const Setting *members, const Setting *selector, int va
   for (const Setting *setting = members; setting->key; setting++)
     if (!strcmp(setting->key, config_setting_name(node)) && setting_applies(setting, variant))
       return NULL;
-  return node_fail(node, "'%s' has no effect with %s = \"%s\"; remove it", config_setting_name(node),
-                   selector->key, selector->choices[variant]);
+  return node_fail(node, "'%s' has no effect with %s = \"%s\"; remove it",
+                   config_setting_name(node), selector->key, selector->choices[variant]);
 }
 
 static Error read_group(Reader reader, const Setting *members, const char *name, Node group,

@@ -46,7 +46,8 @@ const char *const range_phrases[] = {[ANY_VALUE] = "",
 #define VARYING (FOR(VISCOSITY_sutherland) | FOR(VISCOSITY_power))
 static const Setting gas[] = {
     ROW("gamma", NUMBER, gamma, "Ratio of specific heats.", "1.4", .range = ABOVE_ONE),
-    ROW("gas_constant", NUMBER, gas_constant, "R in p = density R T.", "287.058", .range = POSITIVE),
+    ROW("gas_constant", NUMBER, gas_constant, "R in p = density R T.", "287.058",
+        .range = POSITIVE),
     ROW("viscosity", CHOICE, viscosity, "How viscosity depends on temperature; `none` is Euler.",
         "sutherland", .choices = viscosity_laws, .selects = true),
     ROW("prandtl", NUMBER, prandtl, "Prandtl number.", "0.72", .range = POSITIVE,
@@ -68,8 +69,8 @@ static const Setting freestream[] = {
     ROW("mach", NUMBER, mach, "Mach number.", .required = true, .range = NOT_NEGATIVE),
     ROW("angle", NUMBER, angle, "Degrees anticlockwise from the x axis.", "0"),
     ROW("temperature", NUMBER, temperature, "Static temperature.", "288.15", .range = POSITIVE),
-    ROW("pressure", NUMBER, pressure, "Static pressure. By default it follows from `reynolds`, or is 101325.",
-        .range = POSITIVE),
+    ROW("pressure", NUMBER, pressure,
+        "Static pressure. By default it follows from `reynolds`, or is 101325.", .range = POSITIVE),
     ROW("reynolds", NUMBER, reynolds,
         "Reynolds number on `length`. It sets the pressure or, if that is given, the viscosity.",
         .range = POSITIVE),
@@ -117,8 +118,10 @@ static const Setting grid[] = {
     ROW("nodes", COUNT_PAIR, nodes, "Nodes along i and j; round a body and away from it.",
         .required = true, .range = ABOVE_ONE,
         .variants = FOR(GRID_rectangle) | FOR(GRID_formula) | BODIES),
-    ROW("x", NUMBER_PAIR, span[0], "From and to.", .required = true, .variants = FOR(GRID_rectangle)),
-    ROW("y", NUMBER_PAIR, span[1], "From and to.", .required = true, .variants = FOR(GRID_rectangle)),
+    ROW("x", NUMBER_PAIR, span[0], "From and to.", .required = true,
+        .variants = FOR(GRID_rectangle)),
+    ROW("y", NUMBER_PAIR, span[1], "From and to.", .required = true,
+        .variants = FOR(GRID_rectangle)),
     ROW("first_cell", GROUP, first_cells, "Clusters cells at sides.", .members = first_cells,
         .variants = FOR(GRID_rectangle)),
     ROW("cluster", LIST, clusters, "Pins nodes, and clusters cells, inside a rectangle.",
@@ -131,15 +134,17 @@ static const Setting grid[] = {
         .variants = FOR(GRID_plot3d)),
     ROW("file", PATH, file, "A Selig or Lednicer file.", .variants = FOR(GRID_airfoil)),
     ROW("naca", TEXT, naca, "Four digits, in place of `file`.", .variants = FOR(GRID_airfoil)),
-    ROW("diameter", NUMBER, diameter, "The cylinder is centred on the origin.", "1", .range = POSITIVE,
-        .variants = FOR(GRID_cylinder)),
+    ROW("diameter", NUMBER, diameter, "The cylinder is centred on the origin.", "1",
+        .range = POSITIVE, .variants = FOR(GRID_cylinder)),
     ROW("first_cell", NUMBER, first_cell,
-        "Height of the cells on the body. By default, square ones on a cylinder and 0.001 chords on "
+        "Height of the cells on the body. By default, square ones on a cylinder and 0.001 chords "
+        "on "
         "an airfoil.",
         .range = POSITIVE, .variants = BODIES),
-    ROW("far_field", NUMBER, far_field, "Distance to the outer boundary, in chords or diameters.", "50",
-        .range = ABOVE_ONE, .variants = BODIES),
-    ROW("scale", NUMBER, scale, "Multiplies the finished grid's coordinates.", "1", .range = POSITIVE),
+    ROW("far_field", NUMBER, far_field, "Distance to the outer boundary, in chords or diameters.",
+        "50", .range = ABOVE_ONE, .variants = BODIES),
+    ROW("scale", NUMBER, scale, "Multiplies the finished grid's coordinates.", "1",
+        .range = POSITIVE),
     {0}};
 #undef IN
 
@@ -176,7 +181,8 @@ static const Setting boundary[] = {
     ROW("total_temperature", FORMULA, total_temperature, "By default, the free stream's.",
         ON_BOUNDARY(FOR(BOUNDARY_total_inflow)), .range = POSITIVE),
     ROW("angle", FORMULA, angle,
-        "Direction in degrees from the x axis. By default the free stream's, or else square to the side.",
+        "Direction in degrees from the x axis. By default the free stream's, or else square to the "
+        "side.",
         ON_BOUNDARY(FOR(BOUNDARY_total_inflow))),
     ROW("angle", NUMBER, shock_angle, "Degrees between the shock and the free stream.",
         .required = true, .range = POSITIVE, .variants = FOR(BOUNDARY_oblique_shock)),
@@ -200,8 +206,9 @@ static const Setting source[] = {
 
 #define IN SpongeSettings
 static const Setting sponge[] = {
-    ROW("strength", FORMULA, strength, "One over the time in which the flow relaxes; 0 outside the zone.",
-        .required = true, .domain = OF_SPACE, .range = NOT_NEGATIVE),
+    ROW("strength", FORMULA, strength,
+        "One over the time in which the flow relaxes; 0 outside the zone.", .required = true,
+        .domain = OF_SPACE, .range = NOT_NEGATIVE),
     STATE_ROWS(OF_SPACE, 0),
     {0}};
 #undef IN
@@ -229,7 +236,8 @@ static const Setting time[] = {
     ROW("end", NUMBER, end, "Stop at this time.", .range = POSITIVE),
     ROW("steps", COUNT, steps, "Stop after this many steps, if that comes first.",
         .range = NOT_NEGATIVE),
-    ROW("cfl", NUMBER, cfl, "The step, as a share of the stability limit.", "0.75", .range = POSITIVE),
+    ROW("cfl", NUMBER, cfl, "The step, as a share of the stability limit.", "0.75",
+        .range = POSITIVE),
     ROW("integrator", CHOICE, integrator, "By default, `rk2` with MUSCL and `rk3` with WENO5.",
         .choices = integrators),
     {0}};
@@ -237,21 +245,22 @@ static const Setting time[] = {
 
 #define IN SteadySettings
 static const Setting steady[] = {
-    ROW("method", CHOICE, method, "Newton-Krylov, or Runge-Kutta with local time steps.", "implicit",
-        .choices = methods, .selects = true),
+    ROW("method", CHOICE, method, "Newton-Krylov, or Runge-Kutta with local time steps.",
+        "implicit", .choices = methods, .selects = true),
     ROW("tolerance", NUMBER, tolerance,
         "How far each residual must fall. By default 1e-8, or 1e-4 in single precision.",
         .range = FRACTION),
     ROW("max_iterations", COUNT, max_iterations, "By default 500, or 1000000 explicit steps.",
         .range = POSITIVE),
-    ROW("cfl", NUMBER, cfl, "The step, as a share of the stability limit.", "0.75", .range = POSITIVE,
-        .variants = FOR(METHOD_EXPLICIT)),
+    ROW("cfl", NUMBER, cfl, "The step, as a share of the stability limit.", "0.75",
+        .range = POSITIVE, .variants = FOR(METHOD_EXPLICIT)),
     {0}};
 #undef IN
 
 #define IN OutputSettings
 static const Setting output[] = {
-    ROW("interval", NUMBER, interval, "A snapshot at each multiple of this time.", .range = POSITIVE),
+    ROW("interval", NUMBER, interval, "A snapshot at each multiple of this time.",
+        .range = POSITIVE),
     ROW("steps", COUNT, steps, "A snapshot every so many steps.", .range = POSITIVE),
     ROW("seconds", NUMBER, seconds, "A snapshot every so many seconds of wall-clock time.",
         .range = POSITIVE),
@@ -281,12 +290,14 @@ const Setting case_settings[] = {
     ROW("gas", GROUP, gas, "An ideal gas; by default, air in SI units.", .members = gas),
     ROW("freestream", GROUP, freestream,
         "The default state for `initial`, inflows, far fields and sponges.", .members = freestream),
-    ROW("reference", GROUP, reference, "The scales of the force coefficients.", .members = reference),
+    ROW("reference", GROUP, reference, "The scales of the force coefficients.",
+        .members = reference),
     ROW("grid", LIST, grids, "One group, or a list of them for several blocks.", .required = true,
         .members = grid, .entry_size = sizeof(GridSettings)),
     ROW("initial", GROUP, initial, "The state at the start.", .members = initial),
     ROW("boundaries", LIST, boundaries,
-        "What lies beyond each face that joins no other. `airfoil` and `cylinder` grids have defaults.",
+        "What lies beyond each face that joins no other. `airfoil` and `cylinder` grids have "
+        "defaults.",
         .members = boundary, .entry_size = sizeof(BoundarySettings)),
     ROW("source", GROUP, source, "Sources that are fixed in time.", .members = source),
     ROW("sponges", LIST, sponges, "Zones that pull the flow towards a state.", .members = sponge,

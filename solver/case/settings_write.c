@@ -129,14 +129,20 @@ void settings_write(FILE *stream, const Case *flow_case) {
 }
 
 static void document_kind(FILE *stream, const Setting *setting) {
-  static const char *const kinds[] = {
-      [SETTING_NUMBER] = "number",        [SETTING_COUNT] = "whole number",
-      [SETTING_NUMBER_PAIR] = "[a, b]",   [SETTING_COUNT_PAIR] = "[a, b], whole",
-      [SETTING_FLAG] = "true or false",   [SETTING_TEXT] = "text",
-      [SETTING_NAME] = "name",            [SETTING_PATH] = "path",
-      [SETTING_CHOICE] = "",              [SETTING_CHOICES] = "one or more of ",
-      [SETTING_FORMULA] = "formula in ",  [SETTING_CONSTANTS] = "group",
-      [SETTING_GROUP] = "group",          [SETTING_LIST] = "list of groups"};
+  static const char *const kinds[] = {[SETTING_NUMBER] = "number",
+                                      [SETTING_COUNT] = "whole number",
+                                      [SETTING_NUMBER_PAIR] = "[a, b]",
+                                      [SETTING_COUNT_PAIR] = "[a, b], whole",
+                                      [SETTING_FLAG] = "true or false",
+                                      [SETTING_TEXT] = "text",
+                                      [SETTING_NAME] = "name",
+                                      [SETTING_PATH] = "path",
+                                      [SETTING_CHOICE] = "",
+                                      [SETTING_CHOICES] = "one or more of ",
+                                      [SETTING_FORMULA] = "formula in ",
+                                      [SETTING_CONSTANTS] = "group",
+                                      [SETTING_GROUP] = "group",
+                                      [SETTING_LIST] = "list of groups"};
   static const char *const domains[] = {[OF_NOTHING] = "",
                                         [OF_SPACE] = "x, y",
                                         [OF_SPACE_AND_TIME] = "x, y, time",
@@ -156,7 +162,9 @@ static void document_group(FILE *stream, const Setting *members, const char *pat
     fprintf(stream, "| `%s` | ", setting->key);
     document_kind(stream, setting);
     fprintf(stream, " | %s | ",
-            setting->required ? "required" : setting->fallback ? setting->fallback : "");
+            setting->required   ? "required"
+            : setting->fallback ? setting->fallback
+                                : "");
     if (setting->variants && selector) {
       fputs("For ", stream);
       write_choices(stream, selector->choices, setting->variants, "`");

@@ -104,8 +104,9 @@ static Error scan_value_word(Scanner *scanner, const char *word, int length) {
                 in_list(scanner) ? "is a { or a closing bracket missing?"
                                  : "the setting before it has none");
   } else {
-    return fail(ERROR_INPUT, "%.*s is not a number; text and formulas go in double quotes: \"%.*s\"",
-                length, word, length, word);
+    return fail(ERROR_INPUT,
+                "%.*s is not a number; text and formulas go in double quotes: \"%.*s\"", length,
+                word, length, word);
   }
   scanner->previous = 'v';
   return NULL;
@@ -123,7 +124,8 @@ static Error scan_word(Scanner *scanner) {
     if (*word == '\'' || !strncmp(word, "\xE2\x80\x9C", 3) || !strncmp(word, "\xE2\x80\x98", 3))
       return fail(ERROR_INPUT, "text goes in plain double quotes, as in \"wall\"");
     if (*word & 0x80)
-      return fail(ERROR_INPUT, "a character outside quotes is not ASCII; retype any dash or symbol");
+      return fail(ERROR_INPUT,
+                  "a character outside quotes is not ASCII; retype any dash or symbol");
     return fail(ERROR_INPUT, "unexpected character '%c'; comments start with #", *word);
   }
   scanner->at += length;

@@ -14,8 +14,10 @@ static const char *const command_names[] = {COMMANDS(X) NULL};
 
 /* X(identifier, name, argument, commands, help) */
 #define FLAGS(X)                                                                                   \
-  X(SET, "set", "KEY=VALUE", COMPUTING | FOR(check), "change a setting, as in freestream.mach=3; may be repeated") \
-  X(OUTPUT, "output", "DIR", FOR(run) | FOR(check) | FOR(examples) | FOR(validate), "where results go, in place of results/CASENAME") \
+  X(SET, "set", "KEY=VALUE", COMPUTING | FOR(check),                                               \
+    "change a setting, as in freestream.mach=3; may be repeated")                                  \
+  X(OUTPUT, "output", "DIR", FOR(run) | FOR(check) | FOR(examples) | FOR(validate),                \
+    "where results go, in place of results/CASENAME")                                              \
   X(RESTART, "restart", "[FILE]", FOR(run), "go on from the newest checkpoint, or from FILE")      \
   X(OVERWRITE, "overwrite", "", FOR(run), "replace the results that are in the output folder")     \
   X(SWEEP, "sweep", "KEY=V1,V2,...", FOR(run), "run once for each value, and make a table")        \
@@ -24,7 +26,8 @@ static const char *const command_names[] = {COMMANDS(X) NULL};
   X(DEVICE, "device", "WHICH", COMPUTING, "gpu, cpu, or an index from `bowshock devices`")         \
   X(PRECISION, "precision", "NAME", COMPUTING | FOR(check), "double (the default) or single")      \
   X(STEPS, "steps", "N", FOR(validate), "how many steps to compare; 100 by default")               \
-  X(WORK_GROUP, "work-group", "N", COMPUTING, "work-items in a group; on a CPU, runs the GPU's kernel shape") \
+  X(WORK_GROUP, "work-group", "N", COMPUTING,                                                      \
+    "work-items in a group; on a CPU, runs the GPU's kernel shape")                                \
   X(KERNELS, "kernels", "DIR", COMPUTING, "use edited copies of the programs in build/kernels")    \
   X(HELP, "help", "", ~0U, "print this")                                                           \
   X(VERSION, "version", "", ~0U, "print the version")
@@ -55,14 +58,19 @@ void print_help(FILE *stream) {
         "  bowshock settings         print every setting that a case may have\n\n",
         stream);
   for (int k = 0; k < FLAG_COUNT; k++)
-    fprintf(stream, "  --%s %-*s %s\n", flags[k].name, 22 - (int)strlen(flags[k].name), flags[k].argument, flags[k].help);
-  fputs("\nExit status: 0 done; 2 bad input; 3 diverged, not converged or a mismatch; 1 anything else.\n", stream);
+    fprintf(stream, "  --%s %-*s %s\n", flags[k].name, 22 - (int)strlen(flags[k].name),
+            flags[k].argument, flags[k].help);
+  fputs("\nExit status: 0 done; 2 bad input; 3 diverged, not converged or a mismatch; 1 anything "
+        "else.\n",
+        stream);
 }
 
-static Error unknown(const char *kind, const char *prefix, const char *typed, const char *const *names) {
+static Error unknown(const char *kind, const char *prefix, const char *typed,
+                     const char *const *names) {
   const char *closest = closest_name(typed, names);
   if (closest)
-    return fail(ERROR_INPUT, "unknown %s '%s%s'; did you mean '%s%s'?", kind, prefix, typed, prefix, closest);
+    return fail(ERROR_INPUT, "unknown %s '%s%s'; did you mean '%s%s'?", kind, prefix, typed, prefix,
+                closest);
   return fail(ERROR_INPUT, "unknown %s '%s%s'; see bowshock --help", kind, prefix, typed);
 }
 
@@ -89,7 +97,8 @@ static Error apply_flag(Pool *pool, Flag flag, const char *value, Options *optio
   switch (flag) {
   case FLAG_BACKEND:
   case FLAG_PRECISION:
-    return pool_format(pool, &options->overrides.at[options->overrides.count++], "%s=%s", flags[flag].name, value);
+    return pool_format(pool, &options->overrides.at[options->overrides.count++], "%s=%s",
+                       flags[flag].name, value);
   case FLAG_SET:
     options->overrides.at[options->overrides.count++] = value;
     break;
@@ -131,12 +140,13 @@ static Error apply_flag(Pool *pool, Flag flag, const char *value, Options *optio
 static Error check_combination(Command command, unsigned given, const Options *options) {
   for (int k = 0; k < FLAG_COUNT; k++)
     if (given >> k & 1 && !(flags[k].commands >> command & 1))
-      return fail(ERROR_INPUT, "--%s has no effect on '%s'%s", flags[k].name, command_names[command],
-                  k == FLAG_STEPS ? "; use --set time.steps=N" : "");
+      return fail(ERROR_INPUT, "--%s has no effect on '%s'%s", flags[k].name,
+                  command_names[command], k == FLAG_STEPS ? "; use --set time.steps=N" : "");
   if (command <= COMMAND_check && !options->case_path)
     return fail(ERROR_INPUT, "'%s' needs a case file; `bowshock examples` lists some to start from",
                 command_names[command]);
-  if (command > COMMAND_bench && command != COMMAND_examples && command != COMMAND_help && options->case_path)
+  if (command > COMMAND_bench && command != COMMAND_examples && command != COMMAND_help &&
+      options->case_path)
     return fail(ERROR_INPUT, "'%s' takes no case file", command_names[command]);
   if (options->restart && options->sweep)
     return fail(ERROR_INPUT, "a sweep can't be restarted; sweep over the values that are left");
@@ -158,7 +168,9 @@ Error arguments_parse(Pool *pool, int count, char **words, Command *command, Opt
   struct option table[FLAG_COUNT + 1] = {{0}};
   for (int k = 0; k < FLAG_COUNT; k++)
     table[k] = (struct option){flags[k].name,
-                               !*flags[k].argument ? no_argument : k == FLAG_RESTART ? optional_argument : required_argument,
+                               !*flags[k].argument ? no_argument
+                               : k == FLAG_RESTART ? optional_argument
+                                                   : required_argument,
                                NULL, FIRST_FLAG_CODE + k};
   *options = (Options){.refinement = 1, .steps = 100};
   ALLOCATE(pool, options->overrides.at, count);
@@ -170,7 +182,8 @@ Error arguments_parse(Pool *pool, int count, char **words, Command *command, Opt
     if (code == '?')
       return unknown_flag(words[optind - 1]);
     if (code == ':' || (optarg && !*optarg))
-      return fail(ERROR_INPUT, "%s needs a value", words[optind - 1 - (!*words[optind - 1] && optind > 2)]);
+      return fail(ERROR_INPUT, "%s needs a value",
+                  words[optind - 1 - (!*words[optind - 1] && optind > 2)]);
     if (code != OPERAND_CODE) {
       given |= 1U << flag;
       TRY(apply_flag(pool, flag, optarg, options));
@@ -180,7 +193,8 @@ Error arguments_parse(Pool *pool, int count, char **words, Command *command, Opt
     } else if (operand_count < 2) {
       operands[operand_count++] = optarg;
     } else {
-      return fail(ERROR_INPUT, "unexpected '%s'; put quotes round a value with spaces in it", optarg);
+      return fail(ERROR_INPUT, "unexpected '%s'; put quotes round a value with spaces in it",
+                  optarg);
     }
   }
   *command = given >> FLAG_VERSION & 1 ? COMMAND_version : COMMAND_help;

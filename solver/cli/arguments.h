@@ -3,7 +3,8 @@
 
 #include "driver/options.h"
 
-#define COMMANDS(X) X(run) X(validate) X(check) X(bench) X(devices) X(examples) X(settings) X(help) X(version)
+#define COMMANDS(X)                                                                                \
+  X(run) X(validate) X(check) X(bench) X(devices) X(examples) X(settings) X(help) X(version)
 #define X(name) COMMAND_##name,
 typedef enum { COMMANDS(X) } Command;
 #undef X

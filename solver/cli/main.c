@@ -15,8 +15,9 @@ static Error list_devices(Pool *pool, FILE *log) {
   opencl_choose_device(list, (DeviceRequest){0}, &best);
   for (int k = 0; k < list.count; k++) {
     const DeviceFacts *facts = &list.at[k];
-    fprintf(log, "%d: %s%s\n   %s, %d compute units, %s, %s; %s\n", k, facts->name, k == best ? " (the default)" : "",
-            facts->is_gpu ? "GPU" : "CPU", facts->compute_units, bytes_text((double)facts->memory).text,
+    fprintf(log, "%d: %s%s\n   %s, %d compute units, %s, %s; %s\n", k, facts->name,
+            k == best ? " (the default)" : "", facts->is_gpu ? "GPU" : "CPU", facts->compute_units,
+            bytes_text((double)facts->memory).text,
             facts->has_double ? "double precision" : "single precision only", facts->platform_name);
   }
   return NULL;
@@ -33,10 +34,12 @@ static Error list_examples(FILE *log) {
 
 static Error copy_example(Pool *pool, const Options *options) {
   const char *name;
-  TRY(pool_format(pool, &name, "%.*s.cfg", (int)strcspn(options->case_path, "."), options->case_path));
+  TRY(pool_format(pool, &name, "%.*s.cfg", (int)strcspn(options->case_path, "."),
+                  options->case_path));
   const char *text = embedded_text(embedded_cases, name);
   if (!text)
-    return fail(ERROR_INPUT, "there is no example '%s'; `bowshock examples` lists them", options->case_path);
+    return fail(ERROR_INPUT, "there is no example '%s'; `bowshock examples` lists them",
+                options->case_path);
   WholeFile *file;
   TRY(whole_file_open(pool, options->output ? options->output : ".", name, &file));
   if (!access(file->path, F_OK))
@@ -87,4 +90,6 @@ static void report(Error error) {
   fprintf(stderr, "bowshock: %s\n", error->message);
 }
 
-int main(int count, char **words) { return team_finish(dispatch(count, words), report); }
+int main(int count, char **words) {
+  return team_finish(dispatch(count, words), report);
+}

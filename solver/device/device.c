@@ -4,10 +4,13 @@
 
 #include <unistd.h>
 
-size_t host_memory(void) { return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE); }
+size_t host_memory(void) {
+  return (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+}
 
 Error device_open(Pool *pool, DeviceRequest request, Device **device) {
-  TRY(request.backend == BACKEND_SERIAL ? serial_open(pool, device) : opencl_open(pool, request, device));
+  TRY(request.backend == BACKEND_SERIAL ? serial_open(pool, device)
+                                        : opencl_open(pool, request, device));
   (*device)->request = request;
   (*device)->scalar_size = precision_bytes(request.precision);
   return NULL;
@@ -27,12 +30,14 @@ Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) 
   return NULL;
 }
 
-Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes, Buffer *buffer) {
+Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes,
+                           Buffer *buffer) {
   TRY(device_allocate(device, pool, bytes, buffer));
   return device_write(device, *buffer, 0, bytes, from);
 }
 
-Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *slice) {
+Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes,
+                   Buffer *slice) {
   return device->operations->slice(device, pool, whole, offset, bytes, slice);
 }
 
@@ -60,10 +65,12 @@ void device_launch(Device *device, Kernel kernel, const Launch *launch, NDRange 
     narrow(wide, narrowed, NUMBERS);
     memcpy(&packed.numbers, narrowed, sizeof narrowed);
   }
-  device->operations->launch(device, kernel, &packed, HEADER + NUMBERS * device->scalar_size, range, buffers);
+  device->operations->launch(device, kernel, &packed, HEADER + NUMBERS * device->scalar_size, range,
+                             buffers);
 }
 
-void device_start_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
+void device_start_write(Device *device, Buffer buffer, size_t offset, size_t bytes,
+                        const void *from) {
   if (bytes)
     device->operations->write(device, buffer, offset, bytes, from);
 }
@@ -73,7 +80,9 @@ void device_start_read(Device *device, Buffer buffer, size_t offset, size_t byte
     device->operations->read(device, buffer, offset, bytes, to);
 }
 
-Error device_await(Device *device) { return device->operations->await_transfers(device); }
+Error device_await(Device *device) {
+  return device->operations->await_transfers(device);
+}
 
 Error device_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
   device_start_write(device, buffer, offset, bytes, from);
@@ -85,7 +94,8 @@ Error device_read(Device *device, Buffer buffer, size_t offset, size_t bytes, vo
   return device_await(device);
 }
 
-Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count, const double *from) {
+Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count,
+                         const double *from) {
   size_t size = device->scalar_size;
   if (size == sizeof(double))
     return device_write(device, buffer, first * size, count * size, from);
@@ -96,7 +106,8 @@ Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t cou
   return device_write(device, buffer, first * size, count * size, narrowed);
 }
 
-Error device_allocate_reals(Device *device, Pool *pool, const double *from, size_t count, Buffer *buffer) {
+Error device_allocate_reals(Device *device, Pool *pool, const double *from, size_t count,
+                            Buffer *buffer) {
   TRY(device_allocate(device, pool, count * device->scalar_size, buffer));
   return device_write_reals(device, *buffer, 0, count, from);
 }

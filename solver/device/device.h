@@ -47,16 +47,20 @@ enum { CPU_STRIP_WIDTH = 272 };
 /* Of a compute unit, and of each of the fused kernel's work-items: the fewest that spill nothing.
  * They were measured on NVIDIA's H100, and stand in for other GPUs too. */
 enum { GPU_REGISTERS = 65536 };
-static inline int fused_registers(const Device *device) { return device->scalar_size == sizeof(float) ? 80 : 168; }
+static inline int fused_registers(const Device *device) {
+  return device->scalar_size == sizeof(float) ? 80 : 168;
+}
 
 Error device_open(Pool *pool, DeviceRequest request, Device **device);
 
 /* New memory holds NaN, so that reading what was never written shows. */
 Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer);
-Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes, Buffer *buffer);
+Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes,
+                           Buffer *buffer);
 
 /* A buffer that is part of another. The offset is a multiple of TABLE_PAGE. */
-Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *slice);
+Error device_slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes,
+                   Buffer *slice);
 
 void device_zero(Device *device, Buffer buffer, size_t bytes);
 
@@ -68,7 +72,8 @@ void device_launch(Device *device, Kernel kernel, const Launch *launch, NDRange 
 
 /* The host's memory must stay put until device_await returns. It waits for the transfers and all
  * work before them, but not for work queued after. */
-void device_start_write(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from);
+void device_start_write(Device *device, Buffer buffer, size_t offset, size_t bytes,
+                        const void *from);
 void device_start_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to);
 Error device_await(Device *device);
 
@@ -76,8 +81,10 @@ Error device_write(Device *device, Buffer buffer, size_t offset, size_t bytes, c
 Error device_read(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to);
 
 /* These count in scalars, and convert to and from the working precision. */
-Error device_allocate_reals(Device *device, Pool *pool, const double *from, size_t count, Buffer *buffer);
-Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count, const double *from);
+Error device_allocate_reals(Device *device, Pool *pool, const double *from, size_t count,
+                            Buffer *buffer);
+Error device_write_reals(Device *device, Buffer buffer, size_t first, size_t count,
+                         const double *from);
 Error device_read_reals(Device *device, Buffer buffer, size_t first, size_t count, double *to);
 
 /* The two kinds of device, for device_open. */

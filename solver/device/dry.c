@@ -5,18 +5,30 @@
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters)
-static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) { return NULL; }
-static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *part) { return NULL; }
+static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) {
+  return NULL;
+}
+static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes,
+                   Buffer *part) {
+  return NULL;
+}
 static void fill(Device *device, Buffer buffer, size_t bytes, unsigned char byte) {}
-static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {}
+static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes,
+                        const void *from) {}
 static void launch(Device *device, Kernel kernel, const void *arguments, size_t size, NDRange range,
                    const Buffer *buffers) {}
-static Error await_transfers(Device *device) { return NULL; }
+static Error await_transfers(Device *device) {
+  return NULL;
+}
 // NOLINTEND(misc-unused-parameters)
 
 Device dry_device(Precision precision) {
-  static const DeviceOperations operations = {.allocate = allocate, .slice = slice, .fill = fill, .write = write_bytes,
-                                              .launch = launch, .await_transfers = await_transfers};
+  static const DeviceOperations operations = {.allocate = allocate,
+                                              .slice = slice,
+                                              .fill = fill,
+                                              .write = write_bytes,
+                                              .launch = launch,
+                                              .await_transfers = await_transfers};
   return (Device){.operations = &operations,
                   .request = {BACKEND_SERIAL, precision},
                   .is_gpu = true,

@@ -1,7 +1,10 @@
 /* The OpenCL device: one in-order queue, and programs compiled when first needed. */
 #include "device/opencl_program.h"
 
-enum { USUAL_GROUP = 64 };
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { USUAL_GROUP = 64, HUGE_PAGE = 2 << 20 };
 
 typedef enum { PROGRAM_STEPPING, PROGRAM_STEADY, PROGRAMS } ProgramKind;
 
@@ -13,7 +16,8 @@ static const struct {
 #undef X
 
 #define X(name, buffers) [KERNEL_##name] = PROGRAM_STEADY,
-static const ProgramKind kernel_programs[KERNEL_COUNT] = {[0] = PROGRAM_STEPPING, STEADY_KERNELS(X)};
+static const ProgramKind kernel_programs[KERNEL_COUNT] = {[0] = PROGRAM_STEPPING,
+                                                          STEADY_KERNELS(X)};
 #undef X
 
 typedef struct {
@@ -39,20 +43,41 @@ static bool latch(OpenCL *cl, Error error) {
   return cl->failure.kind;
 }
 
-static void release_buffer(void *buffer) { clReleaseMemObject(buffer); }
-static void release_kernel(void *kernel) { clReleaseKernel(kernel); }
+static void release_buffer(void *buffer) {
+  clReleaseMemObject(buffer);
+}
+static void release_kernel(void *kernel) {
+  clReleaseKernel(kernel);
+}
 
+static void CL_CALLBACK free_host_memory(cl_mem buffer, void *memory) {
+  (void)buffer;
+  free(memory);
+}
+
+/* A CPU's large fields go on huge pages, which fault in faster and keep a column within the TLB. */
 static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) {
+  void *memory = NULL;
+  if (!device->is_gpu && bytes >= HUGE_PAGE && !posix_memalign(&memory, HUGE_PAGE, bytes))
+    madvise(memory, bytes, MADV_HUGEPAGE);
   cl_int status;
-  *buffer = clCreateBuffer(((OpenCL *)device)->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+  *buffer = clCreateBuffer(((OpenCL *)device)->context,
+                           CL_MEM_READ_WRITE | (memory ? CL_MEM_USE_HOST_PTR : 0), bytes, memory,
+                           &status);
+  if (status)
+    free(memory);
+  else if (memory)
+    clSetMemObjectDestructorCallback(*buffer, free_host_memory, memory);
   TRY(opencl_status(status, "allocating the fields"));
   return pool_adopt(pool, *buffer, release_buffer);
 }
 
-static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *part) {
+static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes,
+                   Buffer *part) {
   (void)device;
   cl_int status;
-  *part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){offset, bytes}, &status);
+  *part = clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION,
+                            &(cl_buffer_region){offset, bytes}, &status);
   TRY(opencl_status(status, "allocating the tables"));
   return pool_adopt(pool, *part, release_buffer);
 }
@@ -62,8 +87,9 @@ static void fill(Device *device, Buffer buffer, size_t bytes, unsigned char byte
   unsigned char pattern[8];
   memset(pattern, byte, sizeof pattern);
   size_t size = bytes % sizeof pattern ? 1 : sizeof pattern;
-  latch(cl, opencl_status(clEnqueueFillBuffer(cl->queue, buffer, pattern, size, 0, bytes, 0, NULL, NULL),
-                          "clearing a field"));
+  latch(cl, opencl_status(
+                clEnqueueFillBuffer(cl->queue, buffer, pattern, size, 0, bytes, 0, NULL, NULL),
+                "clearing a field"));
 }
 
 static cl_event *next_transfer(OpenCL *cl) {
@@ -73,17 +99,18 @@ static cl_event *next_transfer(OpenCL *cl) {
   return &cl->last_transfer;
 }
 
-static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
+static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes,
+                        const void *from) {
   OpenCL *cl = (OpenCL *)device;
-  latch(cl, opencl_status(clEnqueueWriteBuffer(cl->queue, buffer, CL_FALSE, offset, bytes, from, 0, NULL,
-                                               next_transfer(cl)),
+  latch(cl, opencl_status(clEnqueueWriteBuffer(cl->queue, buffer, CL_FALSE, offset, bytes, from, 0,
+                                               NULL, next_transfer(cl)),
                           "writing to the device"));
 }
 
 static void read_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes, void *to) {
   OpenCL *cl = (OpenCL *)device;
-  latch(cl, opencl_status(clEnqueueReadBuffer(cl->queue, buffer, CL_FALSE, offset, bytes, to, 0, NULL,
-                                              next_transfer(cl)),
+  latch(cl, opencl_status(clEnqueueReadBuffer(cl->queue, buffer, CL_FALSE, offset, bytes, to, 0,
+                                              NULL, next_transfer(cl)),
                           "reading from the device"));
 }
 
@@ -101,7 +128,7 @@ static Error find_kernel(OpenCL *cl, Kernel kernel, Scheme scheme, cl_kernel *fo
   if (!program->program || memcmp(&program->scheme, &scheme, sizeof scheme) != 0) {
     pool_release(&program->pool);
     *program = (Program){.scheme = scheme};
-    const char *name = kernel_programs[kernel] == PROGRAM_STEADY       ? "steady.cl"
+    const char *name = kernel_programs[kernel] == PROGRAM_STEADY     ? "steady.cl"
                        : cl->device.request.backend == BACKEND_FUSED ? "fused.cl"
                                                                      : "staged.cl";
     TRY(opencl_build(&program->pool, (Compiler){cl->context, &cl->facts, &cl->device}, name, scheme,
@@ -121,7 +148,8 @@ static void launch_kernel(Device *device, Kernel kernel, const void *launch, siz
                           NDRange range, const Buffer *buffers) {
   OpenCL *cl = (OpenCL *)device;
   cl_kernel found = NULL;
-  if (cl->failure.kind || latch(cl, find_kernel(cl, kernel, ((const Launch *)launch)->scheme, &found)))
+  if (cl->failure.kind ||
+      latch(cl, find_kernel(cl, kernel, ((const Launch *)launch)->scheme, &found)))
     return;
   int count = kernel_facts[kernel].buffers;
   cl_int status = clSetKernelArg(found, 0, launch_size, launch);
@@ -135,7 +163,8 @@ static void launch_kernel(Device *device, Kernel kernel, const void *launch, siz
                                                        : fmin(USUAL_GROUP, device->largest_group));
   size_t global[] = {((size_t)range.items + group - 1) / group * group, (size_t)range.rows};
   if (!status)
-    status = clEnqueueNDRangeKernel(cl->queue, found, 2, NULL, global, (size_t[]){group, 1}, 0, NULL, NULL);
+    status = clEnqueueNDRangeKernel(cl->queue, found, 2, NULL, global, (size_t[]){group, 1}, 0,
+                                    NULL, NULL);
   latch(cl, opencl_status(status, kernel_facts[kernel].name));
 }
 
@@ -153,8 +182,8 @@ static void close_device(void *device) {
 }
 
 static Device device_with(DeviceFacts facts, DeviceRequest request) {
-  static const DeviceOperations operations = {allocate, slice, fill,          write_bytes,    read_bytes,
-                                              launch_kernel, await_transfers};
+  static const DeviceOperations operations = {
+      allocate, slice, fill, write_bytes, read_bytes, launch_kernel, await_transfers};
   int lanes = request.precision == PRECISION_SINGLE ? facts.float_lanes : facts.double_lanes;
   Device device = {.operations = &operations,
                    .is_gpu = facts.is_gpu,
@@ -182,10 +211,12 @@ Error opencl_open(Pool *pool, DeviceRequest request, Device **device) {
   cl->device = device_with(cl->facts, request);
   *device = &cl->device;
   if (request.work_group > cl->facts.largest_group)
-    return fail(ERROR_INPUT, "--work-group: %s allows at most %d", cl->facts.name, cl->facts.largest_group);
+    return fail(ERROR_INPUT, "--work-group: %s allows at most %d", cl->facts.name,
+                cl->facts.largest_group);
 
   cl_int status;
-  cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)cl->facts.platform, 0};
+  cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                        (cl_context_properties)cl->facts.platform, 0};
   cl->context = clCreateContext(properties, 1, &cl->facts.id, NULL, NULL, &status);
   TRY(opencl_status(status, "opening the device"));
   cl->queue = clCreateCommandQueue(cl->context, cl->facts.id, 0, &status);

@@ -41,7 +41,8 @@ static DeviceFacts describe(cl_platform_id platform, cl_device_id id) {
       .float_lanes = (int)QUERY(cl_uint, id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
       .double_lanes = (int)QUERY(cl_uint, id, CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE)};
   clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof facts.name - 1, facts.name, NULL);
-  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof facts.platform_name - 1, facts.platform_name, NULL);
+  clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof facts.platform_name - 1, facts.platform_name,
+                    NULL);
   facts.is_nvidia = strstr(facts.platform_name, "NVIDIA") != NULL;
   return facts;
 }
@@ -93,12 +94,16 @@ Error opencl_choose_device(DeviceList list, DeviceRequest request, int *index) {
       equals[count++] = k;
   }
   if (!count)
-    return fail(ERROR_INPUT, "--device %s: there is no such device. Give gpu, cpu or an index from "
-                             "`bowshock devices`.", request.selector);
+    return fail(ERROR_INPUT,
+                "--device %s: there is no such device. Give gpu, cpu or an index from "
+                "`bowshock devices`.",
+                request.selector);
   /* The ranks on a computer take its best devices in turn. */
   *index = equals[team().node_rank % count];
   if (!can_compute(&list.at[*index], request))
-    return fail(ERROR_SYSTEM, "%s has no double precision. Use --precision single, or another device "
-                              "from `bowshock devices`.", list.at[*index].name);
+    return fail(ERROR_SYSTEM,
+                "%s has no double precision. Use --precision single, or another device "
+                "from `bowshock devices`.",
+                list.at[*index].name);
   return NULL;
 }

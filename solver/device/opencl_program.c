@@ -17,8 +17,8 @@ Error opencl_status(cl_int status, const char *action) {
                 "the device ran out of memory or resources while %s (OpenCL error %d). Close other "
                 "programs on it, or use a smaller grid, --precision single or another --device.",
                 action, status);
-  return fail(ERROR_SYSTEM, "OpenCL error %d while %s. Try another --device, or --backend serial.", status,
-              action);
+  return fail(ERROR_SYSTEM, "OpenCL error %d while %s. Try another --device, or --backend serial.",
+              status, action);
 }
 
 static Error program_source(Pool *pool, const char *folder, const char *name, const char **source) {
@@ -58,13 +58,17 @@ static Error build_failure(Pool *pool, Compiler compiler, const char *name, cl_p
   clGetProgramBuildInfo(program, compiler.facts->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
   ALLOCATE(pool, log, size + 1);
   clGetProgramBuildInfo(program, compiler.facts->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return fail(ERROR_SYSTEM, "%s could not compile %s. Try another --device, or --backend serial.\n%s",
+  return fail(ERROR_SYSTEM,
+              "%s could not compile %s. Try another --device, or --backend serial.\n%s",
               compiler.facts->name, name, log);
 }
 
-static void release_program(void *program) { clReleaseProgram(program); }
+static void release_program(void *program) {
+  clReleaseProgram(program);
+}
 
-Error opencl_build(Pool *pool, Compiler compiler, const char *name, Scheme scheme, cl_program *program) {
+Error opencl_build(Pool *pool, Compiler compiler, const char *name, Scheme scheme,
+                   cl_program *program) {
   SCOPED Pool scratch = {0};
   const char *source;
   TRY(program_source(&scratch, compiler.device->request.kernel_folder, name, &source));

@@ -19,7 +19,8 @@ static Error allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) 
   return NULL;
 }
 
-static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes, Buffer *part) {
+static Error slice(Device *device, Pool *pool, Buffer whole, size_t offset, size_t bytes,
+                   Buffer *part) {
   (void)device, (void)pool, (void)bytes;
   *part = (char *)whole + offset;
   return NULL;
@@ -30,7 +31,8 @@ static void fill(Device *device, Buffer buffer, size_t bytes, unsigned char byte
   memset(buffer, byte, bytes);
 }
 
-static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes, const void *from) {
+static void write_bytes(Device *device, Buffer buffer, size_t offset, size_t bytes,
+                        const void *from) {
   (void)device;
   memcpy((char *)buffer + offset, from, bytes);
 }
@@ -46,8 +48,8 @@ static void launch_loops(Device *device, Kernel kernel, const void *launch, size
   Buffer arguments[MAX_KERNEL_BUFFERS];
   for (int k = 0; k < MAX_KERNEL_BUFFERS; k++)
     arguments[k] = buffers[k] || !range.local_bytes ? buffers[k] : ((Serial *)device)->scratch;
-  (device->scalar_size == sizeof(float) ? serial_loops_float : serial_loops_double)(kernel, launch, range,
-                                                                                   arguments);
+  (device->scalar_size == sizeof(float) ? serial_loops_float
+                                        : serial_loops_double)(kernel, launch, range, arguments);
 }
 
 static Error await_transfers(Device *device) {
@@ -56,8 +58,8 @@ static Error await_transfers(Device *device) {
 }
 
 Error serial_open(Pool *pool, Device **device) {
-  static const DeviceOperations operations = {allocate, slice, fill,         write_bytes,    read_bytes,
-                                              launch_loops, await_transfers};
+  static const DeviceOperations operations = {allocate,   slice,        fill,           write_bytes,
+                                              read_bytes, launch_loops, await_transfers};
   Serial *serial;
   ALLOCATE(pool, serial, 1);
   serial->device = (Device){.operations = &operations,

@@ -21,7 +21,9 @@
       for (int i = 0; i < range.items; i++)                                                        \
         name(i, j, launch, BUFFERS_##count);                                                       \
   }
-COMMON_KERNELS(X) STAGED_KERNELS(X) STEADY_KERNELS(X)
+COMMON_KERNELS(X)
+STAGED_KERNELS(X)
+STEADY_KERNELS(X)
 #undef X
 
 void PASTE(serial_loops_, SCALAR_NAME)(Kernel kernel, const void *launch, NDRange range,

@@ -56,13 +56,15 @@ static Error bench_size(const Options *options, Device *device, const char *size
     snprintf(cells, sizeof cells, "%dx%d", grid->blocks->ni, grid->blocks->nj);
   else
     snprintf(cells, sizeof cells, "%zu", grid->cell_count);
-  fprintf(options->log, "%12s %14.1f %18.1f\n", cells, stage * 1e6, (double)grid->cell_count / stage / 1e6);
+  fprintf(options->log, "%12s %14.1f %18.1f\n", cells, stage * 1e6,
+          (double)grid->cell_count / stage / 1e6);
   fflush(options->log);
   return NULL;
 }
 
 Error command_bench(const Options *options) {
-  static const char *const sizes[] = {"grid.nodes=[181,65]", "grid.nodes=[1025,1025]", "grid.nodes=[4097,4097]"};
+  static const char *const sizes[] = {"grid.nodes=[181,65]", "grid.nodes=[1025,1025]",
+                                      "grid.nodes=[4097,4097]"};
   SCOPED Pool pool = {0};
   Case flow_case;
   Device *device;

@@ -16,8 +16,8 @@ static void print_grid(FILE *log, const Grid *grid) {
   fprintf(log, "\nGrid: %zu cells, x from %.7g to %.7g, y from %.7g to %.7g\n", grid->cell_count,
           quality.low.x, quality.high.x, quality.low.y, quality.high.y);
   for (int b = 0; b < grid->block_count; b++)
-    fprintf(log, "  block %d: %dx%d nodes, %s-handed\n", b + 1, grid->blocks[b].ni + 1, grid->blocks[b].nj + 1,
-            grid->handedness[b] > 0 ? "right" : "left");
+    fprintf(log, "  block %d: %dx%d nodes, %s-handed\n", b + 1, grid->blocks[b].ni + 1,
+            grid->blocks[b].nj + 1, grid->handedness[b] > 0 ? "right" : "left");
   fputs("\nQuality\n", log);
   print_extreme(log, grid, "thinnest cell", quality.smallest_height);
   print_extreme(log, grid, "largest aspect ratio", quality.aspect_ratio);
@@ -41,9 +41,13 @@ static void print_patches(FILE *log, const Case *flow_case, const Grid *grid, bo
     fputs(printed++ ? "  " : joins ? "\nConnections\n  " : "\nBoundaries\n  ", log);
     print_run_of_faces(log, border, borders[end - 1], false);
     if (joins) {
-      Vector gap = vector_minus(border_shape(grid, first).centre, border_shape(grid, border.partner).centre);
-      fputs(length_of(gap) > border_distance(border_shape(grid, first)) ? ", periodic with " : ", joins ", log);
-      print_run_of_faces(log, borders[border.partner], borders[borders[end - 1].partner], border.reversed);
+      Vector gap =
+          vector_minus(border_shape(grid, first).centre, border_shape(grid, border.partner).centre);
+      fputs(length_of(gap) > border_distance(border_shape(grid, first)) ? ", periodic with "
+                                                                        : ", joins ",
+            log);
+      print_run_of_faces(log, borders[border.partner], borders[borders[end - 1].partner],
+                         border.reversed);
     } else {
       const BoundarySettings *entry = &flow_case->boundaries.at[border.boundary];
       fprintf(log, ": %s \"%s\"", boundary_type_names[entry->type], entry->name);
@@ -56,7 +60,8 @@ static void print_flow(FILE *log, const Case *flow_case) {
   Primitive stream = flow_case->stream;
   const ReferenceSettings *reference = &flow_case->reference;
   if (flow_case->freestream.node) {
-    fprintf(log, "\nFree stream: Mach %g, at %g degrees", flow_case->freestream.mach, flow_case->freestream.angle);
+    fprintf(log, "\nFree stream: Mach %g, at %g degrees", flow_case->freestream.mach,
+            flow_case->freestream.angle);
     if (is_viscous(flow_case->model))
       fprintf(log, ", Reynolds number %.6g, viscosity %.6g", stream_reynolds(flow_case),
               viscosity(flow_case->model, theta_of(stream)));
@@ -64,9 +69,11 @@ static void print_flow(FILE *log, const Case *flow_case) {
             length_of(velocity(stream)), stream.pressure, flow_case->freestream.temperature);
   }
   if (flow_case->has_coefficients)
-    fprintf(log, "\nReference: density %.6g, speed %.6g, pressure %.6g, length %g, moments about (%g, %g)\n",
-            reference->density, reference->speed, reference->pressure, reference->length,
-            reference->moment_centre[0], reference->moment_centre[1]);
+    fprintf(
+        log,
+        "\nReference: density %.6g, speed %.6g, pressure %.6g, length %g, moments about (%g, %g)\n",
+        reference->density, reference->speed, reference->pressure, reference->length,
+        reference->moment_centre[0], reference->moment_centre[1]);
   else
     fputs("\nReference: none, so forces are reported without coefficients\n", log);
 }
@@ -78,20 +85,24 @@ static void print_cost(FILE *log, const Solver *solver) {
   fprintf(log, "\nExplicit time step at the start: %.4g, limited by %s\n", step,
           cell_text(grid, solver->survey.fastest).text);
   if (flow_case->time.end > 0)
-    fprintf(log, "  at that length, %.3g steps reach time %g\n", ceil(flow_case->time.end / step), flow_case->time.end);
-  fprintf(log, "Memory needed: %s on the device, with the %s back end in %s precision\n",
-          bytes_text(setup_bytes_needed(flow_case, flow_case->backend, (double)grid->cell_count)).text,
-          backend_names[flow_case->backend], precision_names[flow_case->precision]);
+    fprintf(log, "  at that length, %.3g steps reach time %g\n", ceil(flow_case->time.end / step),
+            flow_case->time.end);
+  fprintf(
+      log, "Memory needed: %s on the device, with the %s back end in %s precision\n",
+      bytes_text(setup_bytes_needed(flow_case, flow_case->backend, (double)grid->cell_count)).text,
+      backend_names[flow_case->backend], precision_names[flow_case->precision]);
 }
 
 static Error write_grid(Pool *pool, const Options *options, const Simulation *simulation) {
   TRY(folder_claim(pool, options->output, FOLDER_CONTINUE));
   SnapshotWriter writer = {.flow_case = &simulation->flow_case, .grid = &simulation->grid};
-  Error error = snapshot_begin(&writer, options->output, (SnapshotHeader){"grid.hdf", .average_start = NAN});
+  Error error =
+      snapshot_begin(&writer, options->output, (SnapshotHeader){"grid.hdf", .average_start = NAN});
   if (error)
     archive_close(&writer.archive);
   TRY(error ? error : archive_commit(&writer.archive));
-  fprintf(options->log, "The grid is in %s/grid.hdf, for paraview or bowshock-plot\n", options->output);
+  fprintf(options->log, "The grid is in %s/grid.hdf, for paraview or bowshock-plot\n",
+          options->output);
   return NULL;
 }
 

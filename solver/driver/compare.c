@@ -23,7 +23,8 @@ Error read_fields(Pool *pool, Solver *solver, FieldSet set, double **values) {
 
 /* A state's variable is measured against the typical size of that variable, or its own if larger. A
  * flux is measured against what the cell's signals carry, whether or not the flow does. */
-static double scale_of(const Solver *serial, Quantity quantity, int field, double rate, double area) {
+static double scale_of(const Solver *serial, Quantity quantity, int field, double rate,
+                       double area) {
   double sizes[VARIABLES];
   store_conserved(sizes, 1, serial->survey.scale);
   double size = sizes[field % VARIABLES];
@@ -50,10 +51,12 @@ static double relative_difference(Quantity quantity, double expected, double fou
   return isnan(difference) ? INFINITY : difference;
 }
 
-static int clamped(int value, int count) { return value < 0 ? 0 : value < count ? value : count - 1; }
+static int clamped(int value, int count) {
+  return value < 0 ? 0 : value < count ? value : count - 1;
+}
 
-Differences compare_fields(const Solver *serial, FieldSet set, const double *rates, const double *expected,
-                           const double *found, bool with_ghosts) {
+Differences compare_fields(const Solver *serial, FieldSet set, const double *rates,
+                           const double *expected, const double *found, bool with_ghosts) {
   const Mesh *mesh = &serial->mesh;
   Differences worst = {0};
   int margin = with_ghosts ? mesh->depth : 0;
@@ -61,14 +64,16 @@ Differences compare_fields(const Solver *serial, FieldSet set, const double *rat
     Extent extent = mesh->extents[b];
     for (int j = -margin; j < extent.nj + margin; j++)
       for (int i = -margin; i < extent.ni + margin; i++) {
-        int index = cell_index(extent, i, j), near_i = clamped(i, extent.ni), near_j = clamped(j, extent.nj);
+        int index = cell_index(extent, i, j), near_i = clamped(i, extent.ni),
+            near_j = clamped(j, extent.nj);
         double rate = rates ? rates[cell_index(extent, near_i, near_j)] : 0;
         double area = quad_area(cell_quad(&mesh->grid->blocks[b], near_i, near_j));
         for (int field = 0; field < set.fields; field++) {
           size_t at = (size_t)field * (size_t)mesh->plane + (size_t)index;
           double value = relative_difference(set.quantity, expected[at], found[at],
                                              scale_of(serial, set.quantity, field, rate, area));
-          int variable = set.quantity == OF_CELLS && field >= VARIABLES ? VARIABLES - 1 : field % VARIABLES;
+          int variable =
+              set.quantity == OF_CELLS && field >= VARIABLES ? VARIABLES - 1 : field % VARIABLES;
           if (value > worst.of[variable].value)
             worst.of[variable] = (Difference){value, index, expected[at], found[at]};
         }

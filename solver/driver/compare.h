@@ -29,8 +29,8 @@ FieldSet stage_output(const Solver *solver, Pass pass, StagedStep step);
 Error read_fields(Pool *pool, Solver *solver, FieldSet set, double **values);
 
 /* `rates` are the serial back end's signal rates, by cell; a state needs none. */
-Differences compare_fields(const Solver *serial, FieldSet set, const double *rates, const double *expected,
-                           const double *found, bool with_ghosts);
+Differences compare_fields(const Solver *serial, FieldSet set, const double *rates,
+                           const double *expected, const double *found, bool with_ghosts);
 
 void keep_worst(Differences *worst, Differences other);
 int worst_variable(Differences differences);

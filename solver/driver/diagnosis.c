@@ -1,9 +1,10 @@
 #include "driver/diagnosis.h"
 
-static void write_state(FILE *stream, const char *label, const Case *flow_case, Conserved conserved) {
+static void write_state(FILE *stream, const char *label, const Case *flow_case,
+                        Conserved conserved) {
   Primitive state = to_primitive(flow_case->model.gas, conserved);
-  fprintf(stream, "\n  %s: density %.6g, u %.6g, v %.6g, pressure %.6g", label, state.density, state.u,
-          state.v, state.pressure);
+  fprintf(stream, "\n  %s: density %.6g, u %.6g, v %.6g, pressure %.6g", label, state.density,
+          state.u, state.v, state.pressure);
 }
 
 /* Returns whether it is close enough to be the likely cause. */
@@ -19,7 +20,8 @@ static bool write_nearest_boundary(FILE *stream, const Solver *solver, CellPlace
   }
   if (found == UNSET)
     return false;
-  const BoundarySettings *boundary = &solver->flow_case->boundaries.at[grid->borders[found].boundary];
+  const BoundarySettings *boundary =
+      &solver->flow_case->boundaries.at[grid->borders[found].boundary];
   fprintf(stream, "\n  nearest boundary: \"%s\" (%s, side %s), %.3g away", boundary->name,
           boundary_type_names[boundary->type], side_names[grid->borders[found].side], nearest);
   return nearest < 5 * border_distance(border_shape(grid, found));
@@ -28,13 +30,18 @@ static bool write_nearest_boundary(FILE *stream, const Solver *solver, CellPlace
 static void write_remedy(FILE *stream, const Case *flow_case, bool at_boundary) {
   const char *group = case_is_steady(flow_case) ? "steady" : "time";
   if (case_cfl(flow_case) > STABLE_CFL)
-    fprintf(stream, "\n  A CFL number of %g is unstable. Try --set %s.cfl=0.75.", case_cfl(flow_case), group);
+    fprintf(stream, "\n  A CFL number of %g is unstable. Try --set %s.cfl=0.75.",
+            case_cfl(flow_case), group);
   else if (flow_case->source.node)
     fputs("\n  Check that 'source' does not drain the gas of mass or energy there.", stream);
   else if (at_boundary)
-    fputs("\n  Check that boundary's type and values, and the grid beside it (bowshock check).", stream);
+    fputs("\n  Check that boundary's type and values, and the grid beside it (bowshock check).",
+          stream);
   else
-    fprintf(stream, "\n  Try the default 'scheme', a lower %s.cfl, or a smoother grid there (bowshock check).", group);
+    fprintf(
+        stream,
+        "\n  Try the default 'scheme', a lower %s.cfl, or a smoother grid there (bowshock check).",
+        group);
 }
 
 Error diagnose_divergence(const Solver *solver, Fault fault) {
@@ -45,13 +52,15 @@ Error diagnose_divergence(const Solver *solver, Fault fault) {
   if (!case_is_steady(flow_case))
     fprintf(stream, ", at time %g", solver->now.time);
   if (fault.located) {
-    fprintf(stream, ": negative or NaN density or pressure in %s", cell_text(solver->mesh.grid, fault.cell).text);
+    fprintf(stream, ": negative or NaN density or pressure in %s",
+            cell_text(solver->mesh.grid, fault.cell).text);
     write_state(stream, "before", flow_case, fault.before);
     write_state(stream, "after ", flow_case, fault.after);
   } else {
     fputs(": the time step has shrunk to nothing", stream);
   }
-  write_remedy(stream, flow_case, fault.located && write_nearest_boundary(stream, solver, fault.cell));
+  write_remedy(stream, flow_case,
+               fault.located && write_nearest_boundary(stream, solver, fault.cell));
   fclose(stream);
   double finder = fault.located ? team().size - team().rank : 0;
   team_max(&finder, 1);
@@ -62,12 +71,14 @@ Error diagnose_divergence(const Solver *solver, Fault fault) {
 Error diagnose_stall(const Solver *solver, double drop) {
   const SteadySettings *steady = &solver->flow_case->steady;
   bool ran_out = solver->now.step >= steady->max_iterations;
-  return fail(ERROR_UNSOLVED,
-              "not converged: after %d iterations the residual is at %.2g of its peak, and the tolerance is %g.\n"
-              "  %s the flow may have no steady state, as when a wake sheds: try time = { end = ...; } in "
-              "place of 'steady', with output.average_from.\n"
-              "  Otherwise check the boundaries, and the grid (bowshock check). The results are kept.",
-              solver->now.step, drop, steady->tolerance,
-              ran_out ? "If it is still falling, raise steady.max_iterations and add --restart.\n  If not,"
-                      : "It has stopped falling, so");
+  return fail(
+      ERROR_UNSOLVED,
+      "not converged: after %d iterations the residual is at %.2g of its peak, and the tolerance "
+      "is %g.\n"
+      "  %s the flow may have no steady state, as when a wake sheds: try time = { end = ...; } in "
+      "place of 'steady', with output.average_from.\n"
+      "  Otherwise check the boundaries, and the grid (bowshock check). The results are kept.",
+      solver->now.step, drop, steady->tolerance,
+      ran_out ? "If it is still falling, raise steady.max_iterations and add --restart.\n  If not,"
+              : "It has stopped falling, so");
 }

@@ -3,14 +3,14 @@
 #include "base/text.h"
 #include "driver/progress.h"
 #include "driver/signals.h"
-#include "steady/newton.h"
 #include "steady/convergence.h"
+#include "steady/newton.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
-/* Explicit steps test for convergence at fixed steps, so that the batches' lengths, which follow the
- * wall clock, can't change the answer. They give up after so many steps without a new low. */
+/* Explicit steps test for convergence at fixed steps, so that the batches' lengths, which follow
+ * the wall clock, can't change the answer. They give up after so many steps without a new low. */
 enum { CONVERGENCE_INTERVAL = 100, LEAST_PATIENCE = 50000 };
 
 /* Long enough to hide the wait for the device, and short enough to answer a signal. */
@@ -39,7 +39,9 @@ static int steps_to_multiple(int step, int interval) {
   return interval > 0 ? interval - step % interval : INT_MAX;
 }
 
-static bool is_multiple(int step, int interval) { return interval > 0 && step % interval == 0; }
+static bool is_multiple(int step, int interval) {
+  return interval > 0 && step % interval == 0;
+}
 
 /* The first multiple of the interval after `time`, as a person would write it. */
 static double next_output_time(const Case *flow_case, double time) {
@@ -63,11 +65,11 @@ static Error take_steps(March *run, bool *snapshot_due) {
   double output_time = next_output_time(flow_case, before.time);
   double stop = fmin(fmin(flow_case->time.end, output_time),
                      before.average_start > before.time ? before.average_start : INFINITY);
-  double limits[] = {last_step(flow_case) - before.step,
-                     steps_to_multiple(before.step, flow_case->output.steps),
-                     steps_to_multiple(before.step, flow_case->output.checkpoint_steps),
-                     steps_to_multiple(before.step, case_is_steady(flow_case) ? CONVERGENCE_INTERVAL : 0),
-                     ceil((stop - before.time) / run->step_length)};
+  double limits[] = {
+      last_step(flow_case) - before.step, steps_to_multiple(before.step, flow_case->output.steps),
+      steps_to_multiple(before.step, flow_case->output.checkpoint_steps),
+      steps_to_multiple(before.step, case_is_steady(flow_case) ? CONVERGENCE_INTERVAL : 0),
+      ceil((stop - before.time) / run->step_length)};
   double steps = run->batch_steps;
   for (int k = 0; k < COUNT_OF(limits); k++)
     steps = fmin(steps, limits[k]);
@@ -137,11 +139,13 @@ static Error attend_to_events(March *run, int steps_taken, bool snapshot_due) {
     double seconds, stop, checkpoint, snapshot;
   } due = {now - run->last_batch, signals_want_stop(),
            signals_take_save() || (steps_taken && is_multiple(step, output->checkpoint_steps)) ||
-               (output->checkpoint_seconds > 0 && now - run->last_checkpoint > output->checkpoint_seconds),
+               (output->checkpoint_seconds > 0 &&
+                now - run->last_checkpoint > output->checkpoint_seconds),
            snapshot_due || (steps_taken && is_multiple(step, output->steps)) ||
                now - run->last_snapshot > output->seconds};
   team_max((double *)&due, sizeof due / sizeof(double));
-  run->batch_steps = fmin(4 * run->batch_steps, fmax(1, floor(steps_taken * batch_seconds / due.seconds)));
+  run->batch_steps =
+      fmin(4 * run->batch_steps, fmax(1, floor(steps_taken * batch_seconds / due.seconds)));
   if (due.snapshot > 0) {
     TRY(results_snapshot(run->results, run->solver));
     run->last_snapshot = wall_seconds();
@@ -159,15 +163,23 @@ static Error attend_to_events(March *run, int steps_taken, bool snapshot_due) {
 static void show_progress(March *run) {
   Summary *summary = run->summary;
   summary->solve_seconds = wall_seconds() - run->progress.started;
-  summary->cell_stages_per_second = run->stages * (double)run->solver->mesh.grid->cell_count / summary->solve_seconds;
-  progress_show(&run->progress, run->solver, summary->residual_drop, summary->cell_stages_per_second, run->over);
+  summary->cell_stages_per_second =
+      run->stages * (double)run->solver->mesh.grid->cell_count / summary->solve_seconds;
+  progress_show(&run->progress, run->solver, summary->residual_drop,
+                summary->cell_stages_per_second, run->over);
 }
 
-Error march(Solver *solver, StartKind start, Results *results, FILE *log, Summary *summary, Fault *fault) {
+Error march(Solver *solver, StartKind start, Results *results, FILE *log, Summary *summary,
+            Fault *fault) {
   SCOPED Pool scratch = {0};
   const Case *flow_case = solver->flow_case;
   *summary = (Summary){.residual_drop = NAN};
-  March run = {solver, results, .summary = summary, .fault = fault, .batch_steps = 1, .step_length = NAN,
+  March run = {solver,
+               results,
+               .summary = summary,
+               .fault = fault,
+               .batch_steps = 1,
+               .step_length = NAN,
                .lowest_drop = INFINITY};
   if (case_is_implicit(flow_case))
     TRY(newton_create(&scratch, solver, start != START_COLD, &run.newton));

@@ -12,10 +12,12 @@ static double share_done(const Solver *solver, double drop) {
   const Case *flow_case = solver->flow_case;
   if (case_is_steady(flow_case))
     return log(drop) / log(flow_case->steady.tolerance);
-  return fmax(solver->now.time / flow_case->time.end, (double)solver->now.step / flow_case->time.steps);
+  return fmax(solver->now.time / flow_case->time.end,
+              (double)solver->now.step / flow_case->time.steps);
 }
 
-void progress_show(Progress *progress, const Solver *solver, double drop, double rate, bool is_last) {
+void progress_show(Progress *progress, const Solver *solver, double drop, double rate,
+                   bool is_last) {
   double elapsed = wall_seconds() - progress->started, share = share_done(solver, drop);
   if (isnan(progress->first_share))
     progress->first_share = share;
@@ -31,7 +33,8 @@ void progress_show(Progress *progress, const Solver *solver, double drop, double
   if (rate > 0)
     fprintf(log, " %8.1f M cell-stages/s", rate / 1e6);
   if (!is_last && share > progress->first_share && share < 1)
-    fprintf(log, "  about %s left", duration_text(elapsed * (1 - share) / (share - progress->first_share)).text);
+    fprintf(log, "  about %s left",
+            duration_text(elapsed * (1 - share) / (share - progress->first_share)).text);
   fputs(progress->on_terminal ? "\033[K" : "\n", log);
   progress->line_open = progress->on_terminal;
   if (is_last)

@@ -15,7 +15,8 @@ typedef struct {
 Progress progress_start(FILE *log);
 
 /* `drop` is a steady run's residual drop, and `rate` is in cell-stages a second. */
-void progress_show(Progress *progress, const Solver *solver, double drop, double rate, bool is_last);
+void progress_show(Progress *progress, const Solver *solver, double drop, double rate,
+                   bool is_last);
 
 /* Ends the line, so that something else can be printed. */
 void progress_break(Progress *progress);

@@ -8,8 +8,8 @@ Error restart_locate(Pool *pool, const char *file, const char **folder, bool *is
   glob_t *found;
   TRY(pool_format(pool, folder, "%.*s", slash ? (int)(slash - file) : 1, slash ? file : "."));
   TRY(folder_find(pool, *folder, CHECKPOINT_PATTERN, &found));
-  *is_newest = found->gl_pathc &&
-               !strcmp(strrchr(found->gl_pathv[found->gl_pathc - 1], '/') + 1, slash ? slash + 1 : file);
+  *is_newest = found->gl_pathc && !strcmp(strrchr(found->gl_pathv[found->gl_pathc - 1], '/') + 1,
+                                          slash ? slash + 1 : file);
   return NULL;
 }
 
@@ -32,7 +32,9 @@ static void report_child(FILE *log, const char *path, Node child, Node before, N
            name ? name : exact_number(index + 1).text);
   Node pair[] = {before, after};
   for (int k = 0; k < 2; k++)
-    pair[k] = !pair[k] ? NULL : name ? node_member(pair[k], name) : config_setting_get_elem(pair[k], index);
+    pair[k] = !pair[k] ? NULL
+              : name   ? node_member(pair[k], name)
+                       : config_setting_get_elem(pair[k], index);
   /* What both have is reported from the new side only. */
   if (child == pair[1] || !pair[1])
     report_changes(log, inner_path, pair[0], pair[1]);
@@ -48,10 +50,12 @@ static void report_changes(FILE *log, const char *path, Node before, Node after)
   }
   ShortText numbers[2];
   if (!has_children && strcmp(value_text(before, &numbers[0]), value_text(after, &numbers[1])) != 0)
-    fprintf(log, "  changed: %s, from %s to %s\n", path, value_text(before, &numbers[0]), value_text(after, &numbers[1]));
+    fprintf(log, "  changed: %s, from %s to %s\n", path, value_text(before, &numbers[0]),
+            value_text(after, &numbers[1]));
 }
 
-static Error load_and_report(Pool *pool, FILE *log, const char *path, Solver *solver, CheckpointHeader *header) {
+static Error load_and_report(Pool *pool, FILE *log, const char *path, Solver *solver,
+                             CheckpointHeader *header) {
   TRY(checkpoint_load(pool, path, solver, header));
   fprintf(log, "Restarting from %s, at step %d\n", path, solver->now.step);
   SCOPED Pool scratch = {0};
@@ -69,8 +73,10 @@ static Error start_again(Pool *pool, FILE *log, const char *folder) {
   glob_t *found;
   TRY(folder_find(pool, folder, "summary.json", &found));
   if (found->gl_pathc)
-    return fail(ERROR_INPUT, "%s has results but no checkpoint. Use --overwrite to start again, or "
-                             "initial = { file = ...; } to start from a snapshot.", folder);
+    return fail(ERROR_INPUT,
+                "%s has results but no checkpoint. Use --overwrite to start again, or "
+                "initial = { file = ...; } to start from a snapshot.",
+                folder);
   fprintf(log, "%s has no checkpoint, so the run starts from the beginning\n", folder);
   return NULL;
 }
@@ -91,7 +97,8 @@ Error restart_load(Pool *pool, const Options *options, const char *folder, Solve
     fprintf(options->log, "Passing over a checkpoint: %s\n", error->message);
   }
   if (found->gl_pathc)
-    return fail(ERROR_INPUT, "%s has no checkpoint that can be read. Use --overwrite to start again.", folder);
+    return fail(ERROR_INPUT,
+                "%s has no checkpoint that can be read. Use --overwrite to start again.", folder);
   *header = NULL;
   return start_again(pool, options->log, folder);
 }

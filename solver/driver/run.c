@@ -16,8 +16,8 @@ static bool same_folder(const char *first, const char *second) {
 }
 
 /* A named checkpoint goes on in its own folder only if no later results there would be lost. */
-static Error choose_folder(Pool *pool, const Options *options, const char *case_name, const char **folder,
-                           FolderUse *use) {
+static Error choose_folder(Pool *pool, const Options *options, const char *case_name,
+                           const char **folder, FolderUse *use) {
   *folder = options->output;
   *use = options->overwrite ? FOLDER_OVERWRITE : options->restart ? FOLDER_CONTINUE : FOLDER_NEW;
   if (options->restart_file) {
@@ -26,8 +26,10 @@ static Error choose_folder(Pool *pool, const Options *options, const char *case_
     TRY(restart_locate(pool, options->restart_file, &home, &is_newest));
     bool at_home = *folder ? same_folder(*folder, home) : is_newest;
     if (at_home && !is_newest && !options->overwrite)
-      return fail(ERROR_INPUT, "%s has results from after that checkpoint. Add --overwrite to replace "
-                               "them, or choose another --output.", *folder);
+      return fail(ERROR_INPUT,
+                  "%s has results from after that checkpoint. Add --overwrite to replace "
+                  "them, or choose another --output.",
+                  *folder);
     *use = at_home ? FOLDER_CONTINUE : options->overwrite ? FOLDER_OVERWRITE : FOLDER_NEW;
     *folder = at_home ? home : *folder;
   }
@@ -37,7 +39,8 @@ static Error choose_folder(Pool *pool, const Options *options, const char *case_
                                                      : folder_newest(pool, case_name, folder);
 }
 
-Error run_claim_folder(Pool *pool, const Options *options, const char *case_name, const char **folder) {
+Error run_claim_folder(Pool *pool, const Options *options, const char *case_name,
+                       const char **folder) {
   char *shared;
   ALLOCATE(pool, shared, PATH_MAX);
   if (team_leads()) {
@@ -58,23 +61,27 @@ static Error verdict_on(const Solver *solver, const Summary *summary, Fault faul
   case OUTCOME_not_converged:
     return diagnose_stall(solver, summary->residual_drop);
   case OUTCOME_interrupted:
-    return fail(ERROR_SYSTEM, "interrupted at step %d. Run the same command with --restart to go on.", solver->now.step);
+    return fail(ERROR_SYSTEM,
+                "interrupted at step %d. Run the same command with --restart to go on.",
+                solver->now.step);
   default:
     return NULL;
   }
 }
 
-Error run_to_end(Pool *pool, Solver *solver, StartKind start, Results *results, FILE *log, Summary *summary,
-                 Failure *verdict) {
+Error run_to_end(Pool *pool, Solver *solver, StartKind start, Results *results, FILE *log,
+                 Summary *summary, Failure *verdict) {
   Fault fault = {0};
   TRY(march(solver, start, results, log, summary, &fault));
-  /* The snapshot of an interrupted run comes after its checkpoint, so that a restart replaces it. */
+  /* The snapshot of an interrupted run comes after its checkpoint, so that a restart replaces it.
+   */
   bool interrupted = summary->outcome == OUTCOME_interrupted;
   if (interrupted)
     TRY(results_checkpoint(results, solver));
   TRY(results_snapshot(results, solver));
   /* A checkpoint on the brink of a blow-up would only push out one from before the trouble. */
-  if (!interrupted && summary->outcome != OUTCOME_diverged && solver->flow_case->output.checkpoint_seconds > 0)
+  if (!interrupted && summary->outcome != OUTCOME_diverged &&
+      solver->flow_case->output.checkpoint_seconds > 0)
     TRY(results_checkpoint(results, solver));
   TRY(results_finish(pool, results, solver, summary));
   Error error = verdict_on(solver, summary, fault);
@@ -95,27 +102,32 @@ static void report_walls(FILE *log, const Case *flow_case, const Summary *summar
     Figures figures = load_figures(flow_case, reading_loads(summary->reading)[group]);
     fprintf(log, "  %s:", flow_case->groups.at[group].name);
     for (int k = FORCE_FIGURES; k < MAIN_FIGURES; k++)
-      fprintf(log, "%s %s %.5g", k > FORCE_FIGURES ? "," : "", figures.at[k].name, figures.at[k].value);
+      fprintf(log, "%s %s %.5g", k > FORCE_FIGURES ? "," : "", figures.at[k].name,
+              figures.at[k].value);
     report_positions(log, "separation at x = ", summary->surfaces[group].separation);
     report_positions(log, "reattachment at x = ", summary->surfaces[group].reattachment);
     fputc('\n', log);
   }
 }
 
-static void report_end(FILE *log, const Solver *solver, const Summary *summary, const char *folder) {
+static void report_end(FILE *log, const Solver *solver, const Summary *summary,
+                       const char *folder) {
   if (summary->outcome == OUTCOME_finished || summary->outcome == OUTCOME_converged) {
-    fprintf(log, "%s after %d %s, in %s\n", summary->outcome == OUTCOME_finished ? "Finished" : "Converged",
-            solver->now.step, case_is_implicit(solver->flow_case) ? "iterations" : "steps",
+    fprintf(log, "%s after %d %s, in %s\n",
+            summary->outcome == OUTCOME_finished ? "Finished" : "Converged", solver->now.step,
+            case_is_implicit(solver->flow_case) ? "iterations" : "steps",
             duration_text(summary->solve_seconds).text);
     report_walls(log, solver->flow_case, summary);
   }
   if (solver->now.retakes)
-    fprintf(log, "%d steps were retaken shorter, to keep density and pressure positive\n", solver->now.retakes);
+    fprintf(log, "%d steps were retaken shorter, to keep density and pressure positive\n",
+            solver->now.retakes);
   const char *quote = strpbrk(folder, " ()&;") ? "\"" : "";
   fprintf(log, "Results are in %s\n", folder);
   if (summary->last_snapshot)
-    fprintf(log, "  to plot:     bowshock-plot %s%s%s\n  to explore:  paraview %s%s/flow.hdf.series%s\n", quote,
-            folder, quote, quote, folder, quote);
+    fprintf(log,
+            "  to plot:     bowshock-plot %s%s%s\n  to explore:  paraview %s%s/flow.hdf.series%s\n",
+            quote, folder, quote, quote, folder, quote);
   fflush(log);
 }
 
@@ -154,7 +166,8 @@ Error command_run(const Options *options) {
   /* After the first kernel: compiling one, PoCL's LLVM takes these signals for itself. */
   signals_catch();
   Results *results;
-  TRY(results_open(&pool, folder, solver, resumed, same_folder(earlier, folder) ? folder : earlier, &results));
+  TRY(results_open(&pool, folder, solver, resumed, same_folder(earlier, folder) ? folder : earlier,
+                   &results));
   Summary summary;
   Failure verdict;
   StartKind start = resumed ? START_RESUMED : flow_case->initial.file ? START_WARM : START_COLD;

@@ -11,7 +11,8 @@ typedef struct {
   Solver solver;
 } Simulation;
 
-Error setup_device(Pool *pool, const Options *options, const Case *flow_case, Backend backend, Device **device);
+Error setup_device(Pool *pool, const Options *options, const Case *flow_case, Backend backend,
+                   Device **device);
 
 /* For a simulation whose case is read: builds its grid and solver. A grid too large for the device
  * is refused before it is made. */

@@ -6,7 +6,9 @@
 
 static atomic_bool stop_wanted, save_wanted;
 
-static void note(int number) { *(number == SIGUSR1 ? &save_wanted : &stop_wanted) = true; }
+static void note(int number) {
+  *(number == SIGUSR1 ? &save_wanted : &stop_wanted) = true;
+}
 
 void signals_catch(void) {
   struct sigaction action = {.sa_handler = note, .sa_flags = SA_RESTART};
@@ -18,6 +20,10 @@ void signals_catch(void) {
   signal(SIGPIPE, SIG_IGN);
 }
 
-bool signals_want_stop(void) { return stop_wanted; }
+bool signals_want_stop(void) {
+  return stop_wanted;
+}
 
-bool signals_take_save(void) { return atomic_exchange(&save_wanted, false); }
+bool signals_take_save(void) {
+  return atomic_exchange(&save_wanted, false);
+}

@@ -30,7 +30,8 @@ typedef struct {
 static Error split_values(Pool *pool, Sweep *sweep) {
   const char *text = sweep->options->sweep, *at = strchr(text, '=');
   if (!at)
-    return fail(ERROR_INPUT, "--sweep %s: expected KEY=V1,V2,..., as in freestream.angle=0,2,4", text);
+    return fail(ERROR_INPUT, "--sweep %s: expected KEY=V1,V2,..., as in freestream.angle=0,2,4",
+                text);
   TRY(pool_format(pool, &sweep->key, "%.*s", (int)(at - text), text));
   ALLOCATE(pool, sweep->points.at, MAX_POINTS);
   while (*at) {
@@ -39,7 +40,8 @@ static Error split_values(Pool *pool, Sweep *sweep) {
     for (at = start; *at && (*at != ',' || depth); at++)
       depth += !!strchr("[({", *at) - !!strchr("])}", *at);
     if (at == start || sweep->points.count == MAX_POINTS)
-      return fail(ERROR_INPUT, "--sweep %s: give 1 to %d values, none of them empty", text, MAX_POINTS);
+      return fail(ERROR_INPUT, "--sweep %s: give 1 to %d values, none of them empty", text,
+                  MAX_POINTS);
     SweepPoint *point = &sweep->points.at[sweep->points.count++];
     TRY(pool_format(pool, &point->value, "%.*s", (int)(at - start), start));
     TRY(pool_format(pool, &point->assignment, "%s=%s", sweep->key, point->value));
@@ -54,7 +56,8 @@ static Error check_values(const Sweep *sweep, const Case *first) {
     Case other;
     TRY(setup_case_with(&scratch, sweep->options, sweep->points.at[k].assignment, &other));
     if (other.backend != first->backend || other.precision != first->precision)
-      return fail(ERROR_INPUT, "--sweep %s: a sweep keeps one back end and one precision", sweep->options->sweep);
+      return fail(ERROR_INPUT, "--sweep %s: a sweep keeps one back end and one precision",
+                  sweep->options->sweep);
   }
   return NULL;
 }
@@ -85,9 +88,11 @@ static Error write_table(const Sweep *sweep, int done) {
   fputs(",folder\n", file->stream);
   for (int k = 0; k < done; k++) {
     write_cell(file->stream, points[k].value);
-    fprintf(file->stream, ",%s,%d,%.3f", outcome_names[points[k].outcome], points[k].steps, points[k].seconds);
+    fprintf(file->stream, ",%s,%d,%.3f", outcome_names[points[k].outcome], points[k].steps,
+            points[k].seconds);
     for (int column = 0; column < columns; column++)
-      fprintf(file->stream, column < points[k].figures.count ? ",%.12g" : ",", points[k].figures.at[column].value);
+      fprintf(file->stream, column < points[k].figures.count ? ",%.12g" : ",",
+              points[k].figures.at[column].value);
     fprintf(file->stream, ",point_%03d\n", k + 1);
   }
   return whole_file_commit(file);
@@ -105,7 +110,8 @@ static void print_table(const Sweep *sweep, int done) {
     for (int column = first; column < first + FORCE_FIGURES; column++)
       fprintf(log, " %12.5g", point->figures.at[column].value);
   }
-  fprintf(log, "\nThe table is %s/sweep.csv, and each point has a folder beside it\n", sweep->folder);
+  fprintf(log, "\nThe table is %s/sweep.csv, and each point has a folder beside it\n",
+          sweep->folder);
 }
 
 typedef struct {
@@ -120,11 +126,13 @@ static Error handed_row(const void *context, Row row) {
   Primitive before = from->flow_case->stream, after = handover->to->stream;
   size_t first = (size_t)mesh_index(&from->mesh, row_cell(row, 0));
   for (size_t field = 0; field < VARIABLES; field++)
-    TRY(device_read_reals(from->device, solver_state(from, 0), field * (size_t)from->mesh.plane + first,
-                          (size_t)row.piece.ni, row.values + field * row.plane));
+    TRY(device_read_reals(from->device, solver_state(from, 0),
+                          field * (size_t)from->mesh.plane + first, (size_t)row.piece.ni,
+                          row.values + field * row.plane));
   double density = after.density / before.density, pressure = after.pressure / before.pressure;
   for (int i = 0; i < row.piece.ni && isfinite(density); i++) {
-    Primitive state = to_primitive(from->flow_case->model.gas, load_conserved(row.values + i, row.plane));
+    Primitive state =
+        to_primitive(from->flow_case->model.gas, load_conserved(row.values + i, row.plane));
     Vector flow = vector_times(velocity(state), sqrt(pressure / density));
     state = (Primitive){state.density * density, flow.x, flow.y, state.pressure * pressure};
     store_conserved(row.values + i, row.plane, to_conserved(handover->to->model.gas, state));
@@ -146,7 +154,8 @@ static Error start_from(Solver *last, Solver *solver) {
   return upload_state(solver, (RowSource){handed_row, &(Handover){last, solver->flow_case}});
 }
 
-static Error run_point(Pool *pool, Sweep *sweep, int index, Simulation *last, Simulation *simulation) {
+static Error run_point(Pool *pool, Sweep *sweep, int index, Simulation *last,
+                       Simulation *simulation) {
   const Options *options = sweep->options;
   SweepPoint *point = &sweep->points.at[index];
   Solver *solver = &simulation->solver;
@@ -174,15 +183,19 @@ static Error run_point(Pool *pool, Sweep *sweep, int index, Simulation *last, Si
   if (team_leads())
     TRY(folder_claim(&scratch, folder, FOLDER_NEW));
   TRY(results_open(&scratch, folder, solver, NULL, folder, &results));
-  TRY(run_to_end(&scratch, solver, is_warm ? START_WARM : START_COLD, results, options->log, &summary, &verdict));
+  TRY(run_to_end(&scratch, solver, is_warm ? START_WARM : START_COLD, results, options->log,
+                 &summary, &verdict));
   if (verdict.kind == ERROR_UNSOLVED)
     fprintf(options->log, "%s\n", verdict.message);
-  point->outcome = summary.outcome, point->steps = solver->now.step, point->seconds = summary.solve_seconds;
+  point->outcome = summary.outcome, point->steps = solver->now.step,
+  point->seconds = summary.solve_seconds;
   point->figures = load_figures(flow_case, walls_load(flow_case, summary.reading));
   return team_leads() ? write_table(sweep, index + 1) : NULL;
 }
 
-static void release_pool(void *pool) { pool_release(pool); }
+static void release_pool(void *pool) {
+  pool_release(pool);
+}
 
 Error command_sweep(const Options *options) {
   SCOPED Pool pool = {0};
@@ -204,7 +217,8 @@ Error command_sweep(const Options *options) {
   int done = 0, failed = 0;
   for (; done < sweep.points.count; done++) {
     pool_release(&slots[done % 2].pool);
-    TRY(run_point(&slots[done % 2].pool, &sweep, done, &slots[1 - done % 2].simulation, &slots[done % 2].simulation));
+    TRY(run_point(&slots[done % 2].pool, &sweep, done, &slots[1 - done % 2].simulation,
+                  &slots[done % 2].simulation));
     Outcome outcome = sweep.points.at[done].outcome;
     if (outcome == OUTCOME_interrupted)
       return fail(ERROR_SYSTEM, "interrupted at %s; %s/sweep.csv has the points so far",
@@ -212,5 +226,7 @@ Error command_sweep(const Options *options) {
     failed += outcome == OUTCOME_diverged || outcome == OUTCOME_not_converged;
   }
   print_table(&sweep, done);
-  return failed ? fail(ERROR_UNSOLVED, "%d of the %d points diverged or did not converge", failed, done) : NULL;
+  return failed ? fail(ERROR_UNSOLVED, "%d of the %d points diverged or did not converge", failed,
+                       done)
+                : NULL;
 }

@@ -1,14 +1,15 @@
 /* `bowshock validate`: the OpenCL back ends beside the serial one.
  *
- * Each back end runs twice. One copy starts every step from the serial state, so its differences are
- * a single step's and no instability can grow them: past the threshold, they are a fault. The other
- * runs free. Its drift is held against that of a serial twin which is nudged by one rounding. */
+ * Each back end runs twice. One copy starts every step from the serial state, so its differences
+ * are a single step's and no instability can grow them: past the threshold, they are a fault. The
+ * other runs free. Its drift is held against that of a serial twin which is nudged by one rounding.
+ */
 #include "driver/compare.h"
 #include "driver/setup.h"
 #include "fields.h"
+#include "steady/convergence.h"
 #include "steady/newton.h"
 #include "stepping/advance.h"
-#include "steady/convergence.h"
 #include "stepping/pass.h"
 
 #include <float.h>
@@ -18,8 +19,8 @@ enum { SERIAL, TWIN, STAGED_LED, FUSED_LED, STAGED_FREE, FUSED_FREE, RUNS };
 enum { ROW_FUSED = STAGED_COUNT, ROW_STAGED_FREE, ROW_FUSED_FREE, ROW_TWIN, ROWS, MOST_PASSES = 3 };
 
 static const char *const row_names[ROWS] = {
-    "stage 1 boundaries",  "stage 2 primitives",   "stage 3 time step", "stage 4 row flux",
-    "stage 5 column flux", "stage 6 viscous flux", "stage 7 update",    "stage 8 residual",
+    "stage 1 boundaries",  "stage 2 primitives",   "stage 3 time step",   "stage 4 row flux",
+    "stage 5 column flux", "stage 6 viscous flux", "stage 7 update",      "stage 8 residual",
     "fused step",          "staged, running free", "fused, running free", "serial twin"};
 static const char *const variable_names[] = {"density", "x_momentum", "y_momentum", "energy"};
 
@@ -45,15 +46,17 @@ static void enter(Validation *validation, int row, Differences differences, doub
   Difference worst = differences.of[variable];
   if (worst.value <= threshold || validation->mismatch.kind)
     return;
-  static const char *const primitives[] = {"density", "u", "v", "pressure, temperature or viscosity"};
+  static const char *const primitives[] = {"density", "u", "v",
+                                           "pressure, temperature or viscosity"};
   CellPlace cell = mesh_place(&validation->runs[SERIAL].mesh, worst.index);
-  validation->mismatch =
-      *fail(ERROR_UNSOLVED,
-            "first mismatch: %s, in step %d, at block %d, cell i = %d, j = %d, variable %s\n"
-            "  serial %.17g, device %.17g; the relative difference is %.2g, and the threshold %.2g",
-            row_names[row], validation->step, cell.block + 1, cell.i + 1, cell.j + 1,
-            row == STAGED_TIME_STEP ? "signal rate" : (row == STAGED_PRIMITIVES ? primitives : variable_names)[variable],
-            worst.expected, worst.found, worst.value, threshold);
+  validation->mismatch = *fail(
+      ERROR_UNSOLVED,
+      "first mismatch: %s, in step %d, at block %d, cell i = %d, j = %d, variable %s\n"
+      "  serial %.17g, device %.17g; the relative difference is %.2g, and the threshold %.2g",
+      row_names[row], validation->step, cell.block + 1, cell.i + 1, cell.j + 1,
+      row == STAGED_TIME_STEP ? "signal rate"
+                              : (row == STAGED_PRIMITIVES ? primitives : variable_names)[variable],
+      worst.expected, worst.found, worst.value, threshold);
 }
 
 /* A step that is retaken comes by again; only its first try is compared. */
@@ -79,12 +82,15 @@ static Error compare_stage(void *observer, Solver *staged, Pass pass, StagedStep
   TRY(read_fields(&scratch, staged, set, &found));
   enter(validation, step,
         compare_fields(&validation->runs[SERIAL], set, validation->rates,
-                       validation->expected[pass.clock % MOST_PASSES][step], found, step != STAGED_UPDATE),
+                       validation->expected[pass.clock % MOST_PASSES][step], found,
+                       step != STAGED_UPDATE),
         validation->threshold);
   return NULL;
 }
 
-static FieldSet state_of(const Solver *solver) { return (FieldSet){solver_state(solver, 0), VARIABLES, OF_STATE}; }
+static FieldSet state_of(const Solver *solver) {
+  return (FieldSet){solver_state(solver, 0), VARIABLES, OF_STATE};
+}
 
 static Error compare_states(Validation *validation, int run, int row, double threshold) {
   SCOPED Pool scratch = {0};
@@ -95,7 +101,8 @@ static Error compare_states(Validation *validation, int run, int row, double thr
     TRY(refresh_ghosts(serial, solver_state(serial, 0)));
   TRY(read_fields(&scratch, serial, state_of(serial), &expected));
   TRY(read_fields(&scratch, other, state_of(other), &found));
-  enter(validation, row, compare_fields(serial, state_of(serial), NULL, expected, found, with_ghosts), threshold);
+  enter(validation, row,
+        compare_fields(serial, state_of(serial), NULL, expected, found, with_ghosts), threshold);
   return NULL;
 }
 
@@ -129,11 +136,14 @@ static Error take_step(Validation *validation, bool *goes_on) {
     Batch batch;
     TRY(advance(&runs[run], end, 1, &batch));
     if (run == SERIAL && batch.diverged)
-      return fail(ERROR_UNSOLVED, "the serial reference itself diverges in step %d; `bowshock run` will say where",
+      return fail(ERROR_UNSOLVED,
+                  "the serial reference itself diverges in step %d; `bowshock run` will say where",
                   validation->step);
   }
   *goes_on = !(runs[SERIAL].now.time >= end);
-  return validation->mismatch.kind ? NULL : compare_states(validation, FUSED_LED, ROW_FUSED, validation->threshold);
+  return validation->mismatch.kind
+             ? NULL
+             : compare_states(validation, FUSED_LED, ROW_FUSED, validation->threshold);
 }
 
 static Error compare_free_runs(Validation *validation, double threshold) {
@@ -157,7 +167,8 @@ static Error compare_steps(Validation *validation, int steps) {
   if (validation->mismatch.kind)
     return NULL;
   TRY(compare_states(validation, TWIN, ROW_TWIN, INFINITY));
-  return compare_free_runs(validation, fmax(validation->threshold, drift_allowance * worst_in(validation, ROW_TWIN)));
+  return compare_free_runs(
+      validation, fmax(validation->threshold, drift_allowance * worst_in(validation, ROW_TWIN)));
 }
 
 static void print_table(FILE *log, const Validation *validation) {
@@ -181,12 +192,15 @@ static Error converge(Pool *pool, const Case *flow_case, Simulation *simulation,
   TRY(setup_initial(solver));
   bool converged;
   TRY(newton_solve(solver, &converged));
-  return converged ? NULL : fail(ERROR_UNSOLVED, "the %s back end did not converge; `bowshock run` will say more",
-                                 backend_names[device->request.backend]);
+  return converged ? NULL
+                   : fail(ERROR_UNSOLVED,
+                          "the %s back end did not converge; `bowshock run` will say more",
+                          backend_names[device->request.backend]);
 }
 
 /* Two solves that stop at the same residual still differ by what it leaves. */
-static Error compare_answers(Pool *pool, FILE *log, const Case *flow_case, Simulation *simulation, Validation *validation) {
+static Error compare_answers(Pool *pool, FILE *log, const Case *flow_case, Simulation *simulation,
+                             Validation *validation) {
   static const int runs[] = {SERIAL, STAGED_FREE, FUSED_FREE};
   double threshold = fmin(100 * flow_case->steady.tolerance, 0.01);
   for (size_t k = 0; k < sizeof runs / sizeof *runs; k++)
@@ -200,7 +214,8 @@ static Error compare_answers(Pool *pool, FILE *log, const Case *flow_case, Simul
   return NULL;
 }
 
-static Error create_runs(Pool *pool, const Options *options, Simulation *simulation, Validation *validation) {
+static Error create_runs(Pool *pool, const Options *options, Simulation *simulation,
+                         Validation *validation) {
   static const Backend backends[RUNS] = {BACKEND_SERIAL, BACKEND_SERIAL, BACKEND_STAGED,
                                          BACKEND_FUSED,  BACKEND_STAGED, BACKEND_FUSED};
   Device *devices[BACKEND_SERIAL + 1];
@@ -217,7 +232,9 @@ static Error create_runs(Pool *pool, const Options *options, Simulation *simulat
   return NULL;
 }
 
-static void release_step(void *validation) { pool_release(&((Validation *)validation)->step_pool); }
+static void release_step(void *validation) {
+  pool_release(&((Validation *)validation)->step_pool);
+}
 
 Error command_validate(const Options *options) {
   SCOPED Pool pool = {0};
@@ -241,12 +258,15 @@ Error command_validate(const Options *options) {
   fprintf(log, "%s: staged and fused on %s, beside serial, in %s precision\n", flow_case.name,
           validation->runs[FUSED_LED].device->name, precision_names[flow_case.precision]);
   TRY(compare_steps(validation, options->steps));
-  fprintf(log, "Largest relative differences in %d steps (threshold %.0e)\n", validation->step, validation->threshold);
+  fprintf(log, "Largest relative differences in %d steps (threshold %.0e)\n", validation->step,
+          validation->threshold);
   print_table(log, validation);
   double drift = fmax(worst_in(validation, ROW_STAGED_FREE), worst_in(validation, ROW_FUSED_FREE));
   if (!validation->mismatch.kind && drift > validation->threshold)
-    fputs("The free runs drift past the threshold, but so does a serial twin, and every single step "
-          "agrees:\nthis flow amplifies round-off. It is no fault of the device.\n", log);
+    fputs(
+        "The free runs drift past the threshold, but so does a serial twin, and every single step "
+        "agrees:\nthis flow amplifies round-off. It is no fault of the device.\n",
+        log);
   if (!validation->mismatch.kind && case_is_implicit(&flow_case))
     TRY(compare_answers(&pool, log, &flow_case, simulation, validation));
   if (validation->mismatch.kind)

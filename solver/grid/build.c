@@ -21,8 +21,8 @@ static Error collect(Pool *pool, const Case *flow_case, double refinement, Colle
     for (int b = 0; b < count; b++) {
       nodes += (blocks[b].ni + 1.0) * (blocks[b].nj + 1.0);
       if (all->count == MAX_BLOCKS || nodes > MAX_GRID_NODES)
-        return node_fail(settings->node, "a grid may have at most %d blocks and %d nodes", MAX_BLOCKS,
-                         MAX_GRID_NODES);
+        return node_fail(settings->node, "a grid may have at most %d blocks and %d nodes",
+                         MAX_BLOCKS, MAX_GRID_NODES);
       all->origins[all->count] = node_near(settings->node, "file");
       all->blocks[all->count++] = blocks[b];
     }

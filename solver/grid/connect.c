@@ -29,10 +29,11 @@ static bool try_join(Grid *grid, const Candidate *a, const Candidate *b) {
   if (first->partner != UNSET || second->partner != UNSET ||
       inner(a->shape.normal, b->shape.normal) >= 0)
     return false;
-  bool reversed =
-      inner(vector_minus(a->shape.end, a->shape.start), vector_minus(b->shape.end, b->shape.start)) < 0;
-  double gap = fmax(length_of(vector_minus(a->shape.start, reversed ? b->shape.end : b->shape.start)),
-                    length_of(vector_minus(a->shape.end, reversed ? b->shape.start : b->shape.end)));
+  bool reversed = inner(vector_minus(a->shape.end, a->shape.start),
+                        vector_minus(b->shape.end, b->shape.start)) < 0;
+  double gap =
+      fmax(length_of(vector_minus(a->shape.start, reversed ? b->shape.end : b->shape.start)),
+           length_of(vector_minus(a->shape.end, reversed ? b->shape.start : b->shape.end)));
   if (gap > fmin(a->tolerance, b->tolerance))
     return false;
   first->partner = b->border, second->partner = a->border;

@@ -20,8 +20,8 @@ Error generated_cells(const GridSettings *settings, double refinement, double *c
   double ni = refined_cells(settings, 0, refinement), nj = refined_cells(settings, 1, refinement);
   if ((ni + 1) * (nj + 1) > MAX_GRID_NODES || fmax(ni, nj) >= MAX_LINE_NODES)
     return node_fail(node_near(settings->node, "nodes"),
-                     "%.0f by %.0f nodes is past the limit of %d in all and %d along a line", ni + 1,
-                     nj + 1, MAX_GRID_NODES, MAX_LINE_NODES);
+                     "%.0f by %.0f nodes is past the limit of %d in all and %d along a line",
+                     ni + 1, nj + 1, MAX_GRID_NODES, MAX_LINE_NODES);
   *cells = ni * nj;
   return NULL;
 }
@@ -58,11 +58,13 @@ static Error add_cluster_pins(const GridSettings *settings, int direction, doubl
 
 static Error rectangle_line(const GridSettings *settings, int direction, double refinement,
                             int cells, double *nodes) {
-  const double *span = settings->span[direction], *sizes = settings->first_cells.size + 2 * direction;
+  const double *span = settings->span[direction],
+               *sizes = settings->first_cells.size + 2 * direction;
   if (!(span[0] < span[1]) || !isfinite(span[1] - span[0]))
     return node_fail(node_near(settings->node, direction ? "y" : "x"),
                      "a rectangle runs from the lower value to the higher");
-  Pin pins[MAX_PINS] = {{span[0], sizes[0] / refinement, UNSET}, {span[1], sizes[1] / refinement, UNSET}};
+  Pin pins[MAX_PINS] = {{span[0], sizes[0] / refinement, UNSET},
+                        {span[1], sizes[1] / refinement, UNSET}};
   int count = 2;
   TRY(add_cluster_pins(settings, direction, refinement, pins, &count));
   qsort(pins, (size_t)count, sizeof *pins, by_position);
@@ -98,12 +100,13 @@ static Error make_formula(const GridSettings *settings, Block *block) {
 /* i runs clockwise from the rear, and j outwards. */
 static Error make_cylinder(const GridSettings *settings, double refinement, Block *block) {
   if (block->ni < 4)
-    return node_fail(node_near(settings->node, "nodes"), "a cylinder needs at least 5 nodes round it");
+    return node_fail(node_near(settings->node, "nodes"),
+                     "a cylinder needs at least 5 nodes round it");
   SCOPED Pool scratch = {0};
   double diameter = settings->diameter, *radii;
   ALLOCATE(&scratch, radii, block->nj + 1);
-  double first = isnan(settings->first_cell) ? M_PI * diameter / block->ni
-                                             : settings->first_cell / refinement;
+  double first =
+      isnan(settings->first_cell) ? M_PI * diameter / block->ni : settings->first_cell / refinement;
   Pin pins[] = {{diameter / 2, first, UNSET}, {settings->far_field * diameter, NAN, UNSET}};
   TRY_AT(node_near(settings->node, "first_cell"), space_nodes(pins, 2, block->nj, radii));
   for (int i = 0; i <= block->ni; i++) {
@@ -123,7 +126,8 @@ static Error read_airfoil(Pool *pool, const char *path, AirfoilShape *shape) {
   return airfoil_parse(pool, file, shape);
 }
 
-static Error make_airfoil(Pool *pool, const GridSettings *settings, double refinement, Block *block) {
+static Error make_airfoil(Pool *pool, const GridSettings *settings, double refinement,
+                          Block *block) {
   if (!settings->naca == !settings->file)
     return node_fail(settings->node, "an airfoil grid has either 'naca' or 'file'");
   SCOPED Pool scratch = {0};
@@ -161,7 +165,8 @@ static Error make_block(Pool *pool, const GridSettings *settings, double refinem
 Error generate_blocks(Pool *pool, const GridSettings *settings, double refinement, Block **blocks,
                       int *block_count) {
   if (settings->type == GRID_plot3d) {
-    TRY_AT(node_near(settings->node, "file"), read_plot3d(pool, settings->file, blocks, block_count));
+    TRY_AT(node_near(settings->node, "file"),
+           read_plot3d(pool, settings->file, blocks, block_count));
   } else {
     ALLOCATE(pool, *blocks, 1);
     *block_count = 1;

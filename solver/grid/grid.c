@@ -44,7 +44,8 @@ CellPlace border_cell(const Grid *grid, int border) {
   Border at = grid->borders[border];
   int direction = side_direction(at.side);
   int across = side_is_high(at.side) ? block_cells(&grid->blocks[at.block], direction) - 1 : 0;
-  return direction ? (CellPlace){at.block, at.along, across} : (CellPlace){at.block, across, at.along};
+  return direction ? (CellPlace){at.block, at.along, across}
+                   : (CellPlace){at.block, across, at.along};
 }
 
 Point *border_node(const Grid *grid, int border, int end) {

@@ -42,10 +42,14 @@ Error grid_build(Pool *pool, const Case *flow_case, double refinement, Grid *gri
 /* Numbers the borders of `blocks`, all still open. */
 Error grid_assemble(Pool *pool, Block *blocks, int block_count, Grid *grid);
 
-static inline bool side_is_high(Side side) { return side & 1; }
+static inline bool side_is_high(Side side) {
+  return side & 1;
+}
 
 /* The direction of the grid lines that end on a side. */
-static inline int side_direction(Side side) { return (int)side / 2; }
+static inline int side_direction(Side side) {
+  return (int)side / 2;
+}
 
 static inline int block_cells(const Block *block, int direction) {
   return direction ? block->nj : block->ni;
@@ -65,7 +69,8 @@ static inline Vector node_at(const Block *block, int i, int j) {
 }
 
 static inline Quad cell_quad(const Block *block, int i, int j) {
-  return quad_between(node_at(block, i, j), node_at(block, i + 1, j), node_at(block, i, j + 1), node_at(block, i + 1, j + 1));
+  return quad_between(node_at(block, i, j), node_at(block, i + 1, j), node_at(block, i, j + 1),
+                      node_at(block, i + 1, j + 1));
 }
 
 static inline Vector cell_centre(const Block *block, int i, int j) {
@@ -74,9 +79,13 @@ static inline Vector cell_centre(const Block *block, int i, int j) {
                       0.25);
 }
 
-static inline double length_of(Vector vector) { return sqrt(inner(vector, vector)); }
+static inline double length_of(Vector vector) {
+  return sqrt(inner(vector, vector));
+}
 
-static inline Vector unit(Vector vector) { return vector_times(vector, 1 / length_of(vector)); }
+static inline Vector unit(Vector vector) {
+  return vector_times(vector, 1 / length_of(vector));
+}
 
 /* The border on this side of a cell, or UNSET if the cell's neighbour there is in its block. */
 int border_beside(const Grid *grid, CellPlace cell, Side side);

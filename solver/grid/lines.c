@@ -2,7 +2,8 @@
 
 #include "grid/patches.h"
 
-/* A side that turns by more than this at a node, and far more than at its neighbours, has a corner. */
+/* A side that turns by more than this at a node, and far more than at its neighbours, has a corner.
+ */
 static const double corner_angle = 0.03;
 
 void grid_line_fix(const GridLines *lines, int line) {
@@ -56,7 +57,8 @@ Error grid_lines_find(Pool *pool, const Grid *grid, GridLines *lines) {
     grid_line_fix(lines, line_at(grid, lines, end - 1, 1));
     for (int border = first + 1; border < end; border++)
       if (turning(grid, border, first, end) >
-          corner_angle + 4 * fmax(turning(grid, border - 1, first, end), turning(grid, border + 1, first, end)))
+          corner_angle + 4 * fmax(turning(grid, border - 1, first, end),
+                                  turning(grid, border + 1, first, end)))
         grid_line_fix(lines, line_at(grid, lines, border, 0));
   }
   return NULL;

@@ -6,8 +6,8 @@
 
 typedef struct {
   int count;
-  int *first; /* by 2 block + direction: the number of the line at index 0 in that direction */
-  int *next;  /* round the ring of lines that are one and the same */
+  int *first;  /* by 2 block + direction: the number of the line at index 0 in that direction */
+  int *next;   /* round the ring of lines that are one and the same */
   bool *fixed; /* at the end of a block, a patch or a join, or at a corner of a side */
 } GridLines;
 

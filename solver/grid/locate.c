@@ -63,7 +63,8 @@ static double cell_distance(const Block *block, int i, int j, Vector point) {
   double nearest = INFINITY;
   int on_left = 0;
   for (int k = 0; k < 4; k++) {
-    Vector edge = vector_minus(corners[(k + 1) % 4], corners[k]), to = vector_minus(point, corners[k]);
+    Vector edge = vector_minus(corners[(k + 1) % 4], corners[k]),
+           to = vector_minus(point, corners[k]);
     double share = minimum(maximum(inner(to, edge) / inner(edge, edge), 0), 1);
     Vector gap = vector_minus(to, vector_times(edge, share));
     nearest = minimum(inner(gap, gap), nearest);
@@ -83,13 +84,15 @@ static void search_region(const Locator *locator, const Region *region, Search *
     return;
   if (region->children) {
     const Region *halves = &locator->regions[region->children];
-    int nearer = region_distance(&halves[1], search->point) < region_distance(&halves[0], search->point);
+    int nearer =
+        region_distance(&halves[1], search->point) < region_distance(&halves[0], search->point);
     search_region(locator, &halves[nearer], search);
     search_region(locator, &halves[1 - nearer], search);
     return;
   }
   for (int j = region->first[1]; j < region->first[1] + region->cells[1]; j++)
-    for (int i = region->first[0]; i < region->first[0] + region->cells[0] && search->distance > 0; i++) {
+    for (int i = region->first[0]; i < region->first[0] + region->cells[0] && search->distance > 0;
+         i++) {
       double distance = cell_distance(&locator->blocks[region->block], i, j, search->point);
       if (distance < search->distance)
         search->distance = distance, search->cell = (CellPlace){region->block, i, j};
@@ -101,14 +104,15 @@ static void weigh(const Block *block, Vector point, Location *location) {
   CellPlace cell = location->cells[0];
   Vector centre = cell_centre(block, cell.i, cell.j), offset = vector_minus(point, centre), arms[2];
   Quad quad = cell_quad(block, cell.i, cell.j);
-  Vector edges[] = {vector_minus(quad.rising, quad.falling), vector_plus(quad.rising, quad.falling)};
+  Vector edges[] = {vector_minus(quad.rising, quad.falling),
+                    vector_plus(quad.rising, quad.falling)};
   for (int d = 0; d < 2; d++) {
     int index = d ? cell.j : cell.i, last = block_cells(block, d) - 1;
     int towards = wedge(offset, edges[1 - d]) / wedge(edges[d], edges[1 - d]) > 0 ? 1 : -1;
     int step = !last ? 0 : index == 0 ? 1 : index == last ? -1 : towards;
-    CellPlace other = location->cells[1 + d] = (CellPlace){cell.block, cell.i + step * (1 - d), cell.j + step * d};
-    arms[d] = step ? vector_minus(cell_centre(block, other.i, other.j), centre)
-                   : edges[d];
+    CellPlace other = location->cells[1 + d] =
+        (CellPlace){cell.block, cell.i + step * (1 - d), cell.j + step * d};
+    arms[d] = step ? vector_minus(cell_centre(block, other.i, other.j), centre) : edges[d];
   }
   for (int d = 0; d < 2; d++) {
     location->weights[1 + d] = wedge(offset, arms[1 - d]) / wedge(arms[d], arms[1 - d]);
@@ -122,7 +126,8 @@ Location locate(const Locator *locator, Vector point) {
     search_region(locator, &locator->regions[b], &search);
   const Block *block = &locator->blocks[search.cell.block];
   Location location = {.cells = {search.cell, search.cell, search.cell}, .weights = {1}};
-  location.inside = search.distance <= 1e-12 * quad_area(cell_quad(block, search.cell.i, search.cell.j));
+  location.inside =
+      search.distance <= 1e-12 * quad_area(cell_quad(block, search.cell.i, search.cell.j));
   if (location.inside)
     weigh(block, point, &location);
   return location;

@@ -12,7 +12,8 @@ static Error selects(const BoundarySettings *entry, double refinement, const Gri
               (entry->block == UNSET || entry->block == border.block + 1);
   if (*selected && entry->range[0] != UNSET) {
     int length = side_length(&grid->blocks[border.block], border.side);
-    double first = round((entry->range[0] - 1) * refinement), end = round((entry->range[1] - 1) * refinement);
+    double first = round((entry->range[0] - 1) * refinement),
+           end = round((entry->range[1] - 1) * refinement);
     if (end > length && (entry->block != UNSET || grid->block_count == 1))
       return node_fail(node_near(entry->node, "range"), "side %s has only %.0f nodes",
                        side_names[border.side], length / refinement + 1);
@@ -105,13 +106,13 @@ Error patches_check(const Case *flow_case, const Grid *grid) {
       continue;
     int last = patch_end(grid, k) - 1;
     Vector start = border_shape(grid, k).start, end = border_shape(grid, last).end;
-    return node_fail(node_near(flow_case->node, "boundaries"),
-                     "side %s of block %d has no boundary and joins nothing, from node %d at (%g, %g) "
-                     "to node %d at (%g, %g).\n  Add an entry such as { side = \"%s\"; block = %d; "
-                     "type = \"wall\"; } to 'boundaries'.",
-                     side_names[border.side], border.block + 1, border.along + 1, start.x, start.y,
-                     grid->borders[last].along + 2, end.x, end.y, side_names[border.side],
-                     border.block + 1);
+    return node_fail(
+        node_near(flow_case->node, "boundaries"),
+        "side %s of block %d has no boundary and joins nothing, from node %d at (%g, %g) "
+        "to node %d at (%g, %g).\n  Add an entry such as { side = \"%s\"; block = %d; "
+        "type = \"wall\"; } to 'boundaries'.",
+        side_names[border.side], border.block + 1, border.along + 1, start.x, start.y,
+        grid->borders[last].along + 2, end.x, end.y, side_names[border.side], border.block + 1);
   }
   return NULL;
 }

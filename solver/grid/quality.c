@@ -22,9 +22,9 @@ static const char *cell_fault(const Block *block, int i, int j, int handedness, 
   double blur = fabs(corners[0].x) * (fabs(quad.rising.y) + fabs(quad.falling.y)) +
                 fabs(corners[0].y) * (fabs(quad.rising.x) + fabs(quad.falling.x));
   if (epsilon * blur > rounding_limit * twice_area)
-    return epsilon > DBL_EPSILON
-               ? "is too thin for single precision, this far from the origin. Use --precision double"
-               : "is too thin for its coordinates to resolve";
+    return epsilon > DBL_EPSILON ? "is too thin for single precision, this far from the origin. "
+                                   "Use --precision double"
+                                 : "is too thin for its coordinates to resolve";
   return NULL;
 }
 
@@ -42,7 +42,8 @@ Error block_check(const Grid *grid, int block, Precision precision) {
 
 static void measure_cell(const Block *block, CellPlace cell, Quality *quality) {
   Quad quad = cell_quad(block, cell.i, cell.j);
-  Vector i_edge = vector_minus(quad.rising, quad.falling), j_edge = vector_plus(quad.rising, quad.falling);
+  Vector i_edge = vector_minus(quad.rising, quad.falling),
+         j_edge = vector_plus(quad.rising, quad.falling);
   double area = quad_area(quad), longest = fmax(length_of(i_edge), length_of(j_edge)) / 2;
   note_largest(&quality->smallest_height, -area / longest, cell);
   note_largest(&quality->aspect_ratio, longest * longest / area, cell);

@@ -17,7 +17,8 @@ static Vector chord(Curve curve, int from) {
  * nodes in order however fast the cells grow. */
 static Vector tangent_between(Vector before, Vector after) {
   double first = length_of(before), second = length_of(after);
-  Vector direction = vector_plus(vector_times(before, second / first), vector_times(after, first / second));
+  Vector direction =
+      vector_plus(vector_times(before, second / first), vector_times(after, first / second));
   return vector_times(unit(direction), 2 * first * second / (first + second));
 }
 
@@ -47,8 +48,8 @@ static void subdivide(Curve curve, int cells, int parts, Point *out, size_t out_
   out[(size_t)cells * parts * out_stride] = curve.nodes[cells * curve.stride];
 }
 
-static Error refine_block(Pool *pool, const Block *from, const GridLines *lines, int block, int parts,
-                          Block *to) {
+static Error refine_block(Pool *pool, const Block *from, const GridLines *lines, int block,
+                          int parts, Block *to) {
   SCOPED Pool scratch = {0};
   Block rows;
   TRY(block_allocate(&scratch, from->ni * parts, from->nj, &rows));
@@ -58,20 +59,22 @@ static Error refine_block(Pool *pool, const Block *from, const GridLines *lines,
               from->ni, parts, block_node(&rows, 0, j), 1);
   size_t pitch = (size_t)rows.ni + 1;
   for (int i = 0; i <= rows.ni; i++)
-    subdivide((Curve){block_node(&rows, i, 0), pitch, lines->fixed + line_number(lines, block, 1, 0)},
-              from->nj, parts, block_node(to, i, 0), pitch);
+    subdivide(
+        (Curve){block_node(&rows, i, 0), pitch, lines->fixed + line_number(lines, block, 1, 0)},
+        from->nj, parts, block_node(to, i, 0), pitch);
   return NULL;
 }
 
-static Error thin_block(Pool *pool, const Block *from, const GridLines *lines, int block, int stride,
-                        Block *to) {
+static Error thin_block(Pool *pool, const Block *from, const GridLines *lines, int block,
+                        int stride, Block *to) {
   for (int direction = 0; direction < 2; direction++)
     for (int index = 0; index <= block_cells(from, direction); index++)
       if (index % stride && lines->fixed[line_number(lines, block, direction, index)])
-        return fail(ERROR_INPUT,
-                    "--refine: keeping one node in %d would lose %c = %d of block %d, where a side, a "
-                    "join or a boundary ends or turns. Refine the grid instead.",
-                    stride, "ij"[direction], index + 1, block + 1);
+        return fail(
+            ERROR_INPUT,
+            "--refine: keeping one node in %d would lose %c = %d of block %d, where a side, a "
+            "join or a boundary ends or turns. Refine the grid instead.",
+            stride, "ij"[direction], index + 1, block + 1);
   TRY(block_allocate(pool, from->ni / stride, from->nj / stride, to));
   for (int j = 0; j <= to->nj; j++)
     for (int i = 0; i <= to->ni; i++)
@@ -82,7 +85,9 @@ static Error thin_block(Pool *pool, const Block *from, const GridLines *lines, i
 Error grid_resample(Pool *pool, const Grid *grid, double refinement, Block **blocks) {
   double ratio = refinement > 1 ? refinement : 1 / refinement;
   if (fabs(ratio - round(ratio)) > 0.01 || ratio > 1000)
-    return fail(ERROR_INPUT, "--refine: an imported grid takes a whole number or one over one, such as 2 or 0.5");
+    return fail(
+        ERROR_INPUT,
+        "--refine: an imported grid takes a whole number or one over one, such as 2 or 0.5");
   if ((double)grid->cell_count * refinement * refinement > MAX_GRID_NODES)
     return fail(ERROR_INPUT, "--refine: the grid would pass the limit of %d nodes", MAX_GRID_NODES);
   SCOPED Pool scratch = {0};

@@ -28,7 +28,8 @@ static double cells_wanted(const Pin *pins, int pin_count, int pin, double slope
 static Error share_cells(Pin *pins, int pin_count, int from, int to) {
   int cells = pins[to].index - pins[from].index;
   if (cells < to - from)
-    return fail(ERROR_INPUT, "there are too few nodes between %g and %g for the points pinned there",
+    return fail(ERROR_INPUT,
+                "there are too few nodes between %g and %g for the points pinned there",
                 pins[from].position, pins[to].position);
   double low = -80, high = 80, total = 0;
   for (int pass = 0; pass < BISECTIONS; pass++) {
@@ -51,7 +52,9 @@ static Error share_cells(Pin *pins, int pin_count, int from, int to) {
 
 static double blend(double share, double bulge) {
   double angle = fmax(bulge, -3.1);
-  return bulge > 0 ? sinh(bulge * share) / sinh(bulge) : bulge < 0 ? sin(angle * share) / sin(angle) : share;
+  return bulge > 0   ? sinh(bulge * share) / sinh(bulge)
+         : bulge < 0 ? sin(angle * share) / sin(angle)
+                     : share;
 }
 
 /* Geometric from one sized end. From two, it is the tanh stretching: geometric near each. */

@@ -55,8 +55,9 @@ static Primitive with_vortex(const Case *flow_case, double lift, Vector position
   Vector arm = vector_minus(position, (Vector){centre[0], centre[1]});
   double gamma = flow_case->gas.gamma, mach = flow_case->freestream.mach;
   double speed = length_of(velocity(stream)), circulation = lift / (stream.density * speed);
-  double swirl = circulation * sqrt(1 - mach * mach) /
-                 (2 * M_PI * (inner(arm, arm) - square(mach * wedge(flow_case->drag_direction, arm))));
+  double swirl =
+      circulation * sqrt(1 - mach * mach) /
+      (2 * M_PI * (inner(arm, arm) - square(mach * wedge(flow_case->drag_direction, arm))));
   Vector flow = {stream.u + swirl * arm.y, stream.v - swirl * arm.x};
   double warming = 1 + (gamma - 1) / 2 * mach * mach * (1 - inner(flow, flow) / (speed * speed));
   double compression = pow(warming, 1 / (gamma - 1));
@@ -68,9 +69,11 @@ static Error reservoir_at(const Case *flow_case, const BoundarySettings *entry, 
                           double time, Primitive *reservoir) {
   const FreestreamSettings *stream = &flow_case->freestream;
   double gamma = flow_case->gas.gamma, heating = 1 + (gamma - 1) / 2 * square(stream->mach);
-  double square_on = atan2(-shape.normal.y, -shape.normal.x) / radians(1), pressure, temperature, angle;
+  double square_on = atan2(-shape.normal.y, -shape.normal.x) / radians(1), pressure, temperature,
+         angle;
   TRY(positive_formula_at(&entry->total_pressure, shape.centre, time,
-                          flow_case->stream.pressure * pow(heating, gamma / (gamma - 1)), &pressure));
+                          flow_case->stream.pressure * pow(heating, gamma / (gamma - 1)),
+                          &pressure));
   TRY(positive_formula_at(&entry->total_temperature, shape.centre, time,
                           stream->temperature * heating, &temperature));
   TRY(formula_at(&entry->angle, shape.centre.x, shape.centre.y, time,
@@ -79,8 +82,8 @@ static Error reservoir_at(const Case *flow_case, const BoundarySettings *entry, 
                            cos(radians(angle)), sin(radians(angle)), pressure};
   if (inner(velocity(*reservoir), shape.normal) >= 0)
     return node_fail(node_near(entry->node, "angle"),
-                     "at (%g, %g), a direction of %g degrees does not enter the grid", shape.centre.x,
-                     shape.centre.y, angle);
+                     "at (%g, %g), a direction of %g degrees does not enter the grid",
+                     shape.centre.x, shape.centre.y, angle);
   return NULL;
 }
 
@@ -94,7 +97,8 @@ static Error wall_at(const Case *flow_case, const BoundarySettings *entry, Borde
   TRY(formula_at(&entry->heat_flux, at.x, at.y, time, 0, &heat_flux));
   double through = inner(motion, condition->normal);
   if (fabs(through) > 0.9 * length_of(motion))
-    return node_fail(entry->node, "at (%g, %g) this wall moves through itself; it can only slide", at.x, at.y);
+    return node_fail(entry->node, "at (%g, %g) this wall moves through itself; it can only slide",
+                     at.x, at.y);
   motion = vector_minus(motion, vector_times(condition->normal, through));
   condition->given = (Primitive){0, motion.x, motion.y, 0};
   condition->thermal = entry->heat_flux.node
@@ -105,17 +109,20 @@ static Error wall_at(const Case *flow_case, const BoundarySettings *entry, Borde
 
 Error condition_at(const Case *flow_case, const Grid *grid, Crossing crossing, Circumstances now,
                    Condition *condition) {
-  const BoundarySettings *entry = &flow_case->boundaries.at[grid->borders[crossing.border].boundary];
+  const BoundarySettings *entry =
+      &flow_case->boundaries.at[grid->borders[crossing.border].boundary];
   BorderShape shape = border_shape(grid, crossing.border);
   *condition = (Condition){.normal = unit(shape.normal)};
   /* A state that stands in for a cell is taken at that cell's centre, which keeps second order. */
-  Vector ghost = vector_plus(
-      shape.centre, vector_times(vector_minus(shape.centre, shape.cell_centre), 2 * crossing.layer + 1));
+  Vector ghost =
+      vector_plus(shape.centre, vector_times(vector_minus(shape.centre, shape.cell_centre),
+                                             2 * crossing.layer + 1));
   switch (entry->type) {
   case BOUNDARY_inflow:
   case BOUNDARY_farfield:
     if (entry->vortex != true)
-      return flow_state_at(flow_case, &entry->state, entry->profile, ghost, now.time, &condition->given);
+      return flow_state_at(flow_case, &entry->state, entry->profile, ghost, now.time,
+                           &condition->given);
     condition->given = with_vortex(flow_case, now.lift, shape.centre);
     return NULL;
   case BOUNDARY_oblique_shock:

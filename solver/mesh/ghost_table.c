@@ -1,5 +1,6 @@
 /* Builds the ghost table. A boundary, a join, a period and a cut between ranks all come down to
- * entries of it; the last passes through an outbox slot on one rank and an inbox slot on the other. */
+ * entries of it; the last passes through an outbox slot on one rank and an inbox slot on the other.
+ */
 #include "mesh/mesh.h"
 
 #include "fields.h"
@@ -9,8 +10,8 @@
 typedef struct {
   Ghost ghost;
   Crossing crossings[2];
-  int tile;        /* that holds the source; past the last for an inbox entry */
-  int from, to;    /* ranks */
+  int tile;     /* that holds the source; past the last for an inbox entry */
+  int from, to; /* ranks */
 } Entry;
 
 typedef struct {
@@ -23,7 +24,8 @@ typedef struct {
  * it without a word. `step` leads from `cell` of the piece to the ghost. */
 static void add_ghost(Listing *listing, int piece, CellPlace cell, const int step[2], Trace trace) {
   const Mesh *mesh = listing->mesh;
-  int source = listing->last_piece = partition_find(mesh->partition, trace.source, listing->last_piece);
+  int source = listing->last_piece =
+      partition_find(mesh->partition, trace.source, listing->last_piece);
   Piece giver = mesh->partition.at[source], taker = mesh->partition.at[piece];
   if (giver.rank != team().rank && taker.rank != team().rank)
     return;
@@ -39,7 +41,8 @@ static void add_ghost(Listing *listing, int piece, CellPlace cell, const int ste
                                     cell.i - taker.i + step[0], cell.j - taker.j + step[1]);
     for (int turn = 0; turn < 2; turn++) {
       entry.crossings[turn] = trace.crossings[turn];
-      entry.ghost.rules[turn] = border_rule(mesh->flow_case, mesh->grid, trace.crossings[turn].border);
+      entry.ghost.rules[turn] =
+          border_rule(mesh->flow_case, mesh->grid, trace.crossings[turn].border);
     }
   }
   listing->entries[listing->count++] = entry;
@@ -54,13 +57,15 @@ static void add_piece(Listing *listing, int index) {
         CellPlace cell = piece_side_cell(piece, side, along);
         int step[2] = {0, 0};
         step[side_direction(side)] = side_is_high(side) ? distance : -distance;
-        add_ghost(listing, index, cell, step, trace_side(mesh->flow_case, mesh->grid, cell, side, distance));
+        add_ghost(listing, index, cell, step,
+                  trace_side(mesh->flow_case, mesh->grid, cell, side, distance));
       }
   for (Side i_side = SIDE_IMIN; i_side <= SIDE_IMAX; i_side++)
     for (Side j_side = SIDE_JMIN; j_side <= SIDE_JMAX; j_side++) {
       CellPlace cell = piece_side_cell(piece, i_side, side_is_high(j_side) * (piece.nj - 1));
       int step[2] = {2 * side_is_high(i_side) - 1, 2 * side_is_high(j_side) - 1};
-      add_ghost(listing, index, cell, step, trace_corner(mesh->flow_case, mesh->grid, cell, i_side, j_side));
+      add_ghost(listing, index, cell, step,
+                trace_corner(mesh->flow_case, mesh->grid, cell, i_side, j_side));
     }
 }
 
@@ -92,7 +97,8 @@ static Error assign_slots(Pool *pool, Mesh *mesh, Listing listing) {
 }
 
 static int packet_order(const Entry *a, const Entry *b) {
-  return a->tile != b->tile ? a->tile - b->tile : memcmp(a->ghost.rules, b->ghost.rules, sizeof a->ghost.rules);
+  return a->tile != b->tile ? a->tile - b->tile
+                            : memcmp(a->ghost.rules, b->ghost.rules, sizeof a->ghost.rules);
 }
 
 static int entry_order(const void *first, const void *second) {
@@ -137,7 +143,8 @@ Error mesh_list_ghosts(Pool *pool, Mesh *mesh) {
   SCOPED Pool scratch = {0};
   size_t most = 0;
   for (int k = 0; k < mesh->partition.count; k++)
-    most += 2 * (size_t)mesh->depth * (size_t)(mesh->partition.at[k].ni + mesh->partition.at[k].nj) + 4;
+    most +=
+        2 * (size_t)mesh->depth * (size_t)(mesh->partition.at[k].ni + mesh->partition.at[k].nj) + 4;
   Listing listing = {.mesh = mesh};
   ALLOCATE(&scratch, listing.entries, most);
   for (int k = 0; k < mesh->partition.count; k++)

@@ -30,8 +30,9 @@ static Error lay_out_pieces(Pool *pool, Mesh *mesh) {
     int pitch = mesh_pitch(mesh, piece.ni);
     size_t size = (size_t)pitch * (size_t)(piece.nj + 2 * mesh->depth);
     TRY(refuse_overflow(used + size));
-    mesh->extents[k] = (Extent){(int)used + mesh->depth * (pitch + 1), pitch, piece.ni, piece.nj,
-                                mesh->face_count, mesh->grid->handedness[piece.block]};
+    mesh->extents[k] =
+        (Extent){(int)used + mesh->depth * (pitch + 1), pitch, piece.ni, piece.nj, mesh->face_count,
+                 mesh->grid->handedness[piece.block]};
     used += size;
     mesh->face_count += 2 * (piece.ni + piece.nj);
     mesh->cell_count += (size_t)piece.ni * (size_t)piece.nj;
@@ -42,7 +43,10 @@ static Error lay_out_pieces(Pool *pool, Mesh *mesh) {
 
 Error mesh_create(Pool *pool, const Case *flow_case, const Grid *grid, Partition partition,
                   TileRules rules, Mesh *mesh) {
-  *mesh = (Mesh){.flow_case = flow_case, .grid = grid, .partition = partition, .rules = rules,
+  *mesh = (Mesh){.flow_case = flow_case,
+                 .grid = grid,
+                 .partition = partition,
+                 .rules = rules,
                  .depth = ghost_depth(flow_case->model.scheme)};
   for (int k = 0; k < partition.count; k++) {
     mesh->first_piece += partition.at[k].rank < team().rank;
@@ -72,7 +76,8 @@ CellPlace mesh_place(const Mesh *mesh, int index) {
     k--;
   Piece piece = mesh->pieces[k];
   int offset = index - cell_index(mesh->extents[k], -depth, -depth), pitch = mesh->extents[k].pitch;
-  return (CellPlace){piece.block, piece.i + offset % pitch - depth, piece.j + offset / pitch - depth};
+  return (CellPlace){piece.block, piece.i + offset % pitch - depth,
+                     piece.j + offset / pitch - depth};
 }
 
 CellPlace piece_side_cell(Piece piece, Side side, int along) {

@@ -15,13 +15,13 @@ typedef struct {
   bool item_per_column; /* the GPU's shape: a group of work-items, rather than one with vectors */
   int compute_units;
   int resident_items; /* that a compute unit holds at once */
-  int widest_strip; /* columns of a tile, with its ghosts */
-  int group_size;   /* if the user chose one, else 0 */
+  int widest_strip;   /* columns of a tile, with its ghosts */
+  int group_size;     /* if the user chose one, else 0 */
 } TileRules;
 
 typedef struct {
   int columns, rows, width, height; /* of one piece's tiles */
-  int first; /* their number, before sorting */
+  int first;                        /* their number, before sorting */
 } Tiling;
 
 typedef struct {
@@ -46,7 +46,8 @@ typedef struct {
   Ghost *ghosts;
   Crossing (*crossings)[2];
 
-  /* Two runs of slots at the end of each field: copies of cells that other ranks need, and theirs. */
+  /* Two runs of slots at the end of each field: copies of cells that other ranks need, and theirs.
+   */
   int outbox, outbox_cells, inbox, inbox_cells;
   int neighbour_count;
   Neighbour *neighbours;

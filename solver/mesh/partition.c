@@ -1,6 +1,8 @@
 #include "mesh/partition.h"
 
-static double piece_cells(Piece piece) { return (double)piece.ni * piece.nj; }
+static double piece_cells(Piece piece) {
+  return (double)piece.ni * piece.nj;
+}
 
 /* Cuts across the piece's longer side, so that about `cells` come first. Returns how many pieces
  * come first: 0 or 1. */

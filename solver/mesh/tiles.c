@@ -11,7 +11,9 @@ static const double tile_overhead = 2;
 /* A lone work-group runs a row in this share of the time that it takes on a full GPU. */
 static const double latency_bound = 0.45;
 
-static int ceiling(int value, int divisor) { return (value + divisor - 1) / divisor; }
+static int ceiling(int value, int divisor) {
+  return (value + divisor - 1) / divisor;
+}
 
 static Tiling tiling_for(const Mesh *mesh, Piece piece, int strip, int height) {
   int lanes = mesh->rules.lanes, widest = (strip - 2 * mesh->depth) / lanes * lanes;
@@ -74,8 +76,13 @@ Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {
     Extent extent = mesh->extents[k];
     for (int j = 0; j < extent.nj; j += tiling.height)
       for (int i = 0; i < extent.ni; i += tiling.width)
-        *tile++ = (Tile){extent, i, j, (int)fmin(tiling.width, extent.ni - i),
-                         (int)fmin(tiling.height, extent.nj - j), 0, 0};
+        *tile++ = (Tile){extent,
+                         i,
+                         j,
+                         (int)fmin(tiling.width, extent.ni - i),
+                         (int)fmin(tiling.height, extent.nj - j),
+                         0,
+                         0};
   }
   return NULL;
 }

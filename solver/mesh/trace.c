@@ -61,7 +61,8 @@ Trace trace_side(const Case *flow_case, const Grid *grid, CellPlace cell, Side s
   return (Trace){walker.cell, {no_crossing, no_crossing}, walker_position(grid, walker)};
 }
 
-Trace trace_corner(const Case *flow_case, const Grid *grid, CellPlace cell, Side i_side, Side j_side) {
+Trace trace_corner(const Case *flow_case, const Grid *grid, CellPlace cell, Side i_side,
+                   Side j_side) {
   Side sides[] = {i_side, j_side};
   int borders[2];
   for (int k = 0; k < 2; k++) {
@@ -71,7 +72,8 @@ Trace trace_corner(const Case *flow_case, const Grid *grid, CellPlace cell, Side
       return trace_side(flow_case, grid, walker.cell, walker.flank, 1);
   }
   /* A corner of the domain. The order must not depend on how the block is turned. */
-  int order = (int)border_rule(flow_case, grid, borders[0]) - (int)border_rule(flow_case, grid, borders[1]);
+  int order =
+      (int)border_rule(flow_case, grid, borders[0]) - (int)border_rule(flow_case, grid, borders[1]);
   if (!order)
     order = grid->borders[borders[0]].boundary - grid->borders[borders[1]].boundary;
   return (Trace){cell, {{borders[order > 0], 0}, {borders[order <= 0], 0}}, {0, 0}};

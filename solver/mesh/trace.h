@@ -14,4 +14,5 @@ typedef struct {
 Trace trace_side(const Case *flow_case, const Grid *grid, CellPlace cell, Side side, int distance);
 
 /* For the ghost diagonally beyond two sides of `cell`. */
-Trace trace_corner(const Case *flow_case, const Grid *grid, CellPlace cell, Side i_side, Side j_side);
+Trace trace_corner(const Case *flow_case, const Grid *grid, CellPlace cell, Side i_side,
+                   Side j_side);

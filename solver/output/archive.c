@@ -11,7 +11,9 @@ void archive_note(Archive *archive, hid_t status) {
     archive->failed = true, archive->cause = errno ? errno : EIO;
 }
 
-static void close_id(void *id) { H5Idec_ref(*(hid_t *)id); }
+static void close_id(void *id) {
+  H5Idec_ref(*(hid_t *)id);
+}
 
 static hid_t keep_in(Archive *archive, Pool *pool, hid_t id) {
   archive_note(archive, id);
@@ -23,7 +25,9 @@ static hid_t keep_in(Archive *archive, Pool *pool, hid_t id) {
   return id;
 }
 
-hid_t archive_keep(Archive *archive, hid_t id) { return keep_in(archive, &archive->pool, id); }
+hid_t archive_keep(Archive *archive, hid_t id) {
+  return keep_in(archive, &archive->pool, id);
+}
 
 static hid_t begin(Archive *archive, const char *path) {
   /* After a failed write, HDF5's own clean-up at exit can crash. */
@@ -66,7 +70,8 @@ Error archive_open(Archive *archive, const char *path, const char *format) {
   if (strcmp(found, format) != 0)
     return fail(ERROR_INPUT, "%s is a %.40s, not a %s", path, found, format);
   if (version != FORMAT_VERSION)
-    return fail(ERROR_INPUT, "%s has format version %d, and this release reads version %d; upgrade Bowshock",
+    return fail(ERROR_INPUT,
+                "%s has format version %d, and this release reads version %d; upgrade Bowshock",
                 path, version, FORMAT_VERSION);
   return NULL;
 }
@@ -104,8 +109,9 @@ static hid_t space_of(Archive *archive, Pool *pool, Shape shape) {
 void archive_put(Archive *archive, const char *where, const char *name, hid_t type, Shape shape,
                  const void *values) {
   SCOPED Pool scratch = {0};
-  hid_t attribute = H5Acreate_by_name(archive->file, where, name, type, space_of(archive, &scratch, shape),
-                                      H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+  hid_t attribute =
+      H5Acreate_by_name(archive->file, where, name, type, space_of(archive, &scratch, shape),
+                        H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
   archive_note(archive, H5Awrite(keep_in(archive, &scratch, attribute), type, values));
 }
 
@@ -124,10 +130,14 @@ void archive_get(Archive *archive, const char *name, hid_t type, int count, void
   SCOPED Pool scratch = {0};
   hid_t attribute = keep_in(archive, &scratch, H5Aopen(archive->file, name, H5P_DEFAULT));
   hid_t space = keep_in(archive, &scratch, H5Aget_space(attribute));
-  archive_note(archive, H5Sget_simple_extent_npoints(space) == count ? H5Aread(attribute, type, values) : -1);
+  archive_note(archive, H5Sget_simple_extent_npoints(space) == count
+                            ? H5Aread(attribute, type, values)
+                            : -1);
 }
 
-static void free_text(void *text) { H5free_memory(text); }
+static void free_text(void *text) {
+  H5free_memory(text);
+}
 
 const char *archive_get_text(Archive *archive, Pool *pool, const char *name) {
   char *text = NULL;
@@ -136,7 +146,8 @@ const char *archive_get_text(Archive *archive, Pool *pool, const char *name) {
 }
 
 void archive_add_group(Archive *archive, const char *name) {
-  archive_note(archive, H5Gclose(H5Gcreate2(archive->file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+  archive_note(archive,
+               H5Gclose(H5Gcreate2(archive->file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
 }
 
 hid_t archive_storage(Archive *archive, Shape shape, Storage storage) {
@@ -163,8 +174,9 @@ void archive_add(Archive *archive, const char *name, hid_t type, Shape shape, hi
   SCOPED Pool scratch = {0};
   hid_t links = keep_in(archive, &scratch, H5Pcreate(H5P_LINK_CREATE));
   H5Pset_create_intermediate_group(links, 1);
-  archive_note(archive, H5Dclose(H5Dcreate2(archive->file, name, type, space_of(archive, &scratch, shape),
-                                            links, properties, H5P_DEFAULT)));
+  archive_note(archive,
+               H5Dclose(H5Dcreate2(archive->file, name, type, space_of(archive, &scratch, shape),
+                                   links, properties, H5P_DEFAULT)));
 }
 
 Shape archive_shape(Archive *archive, const char *name) {
@@ -179,14 +191,16 @@ Shape archive_shape(Archive *archive, const char *name) {
   return shape;
 }
 
-static void transfer(Archive *archive, const char *name, hid_t type, const hsize_t *start, Shape box,
-                     const void *from, void *to) {
+static void transfer(Archive *archive, const char *name, hid_t type, const hsize_t *start,
+                     Shape box, const void *from, void *to) {
   SCOPED Pool scratch = {0};
-  hid_t dataset = H5Dopen2(archive->file, name, H5P_DEFAULT), memory = space_of(archive, &scratch, box);
+  hid_t dataset = H5Dopen2(archive->file, name, H5P_DEFAULT),
+        memory = space_of(archive, &scratch, box);
   hid_t space = keep_in(archive, &scratch, H5Dget_space(dataset));
-  archive_note(archive, H5Sget_simple_extent_ndims(space) == box.rank
-                            ? H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, box.size, NULL)
-                            : -1);
+  archive_note(archive,
+               H5Sget_simple_extent_ndims(space) == box.rank
+                   ? H5Sselect_hyperslab(space, H5S_SELECT_SET, start, NULL, box.size, NULL)
+                   : -1);
   if (!archive->failed)
     archive_note(archive, from ? H5Dwrite(dataset, type, memory, space, H5P_DEFAULT, from)
                                : H5Dread(dataset, type, memory, space, H5P_DEFAULT, to));

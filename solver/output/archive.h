@@ -1,5 +1,5 @@
-/* An HDF5 file. A call that fails marks the archive and later calls fail harmlessly, so a whole file
- * takes one check. HDF5 is not thread-safe: only one thread may use archives at a time. */
+/* An HDF5 file. A call that fails marks the archive and later calls fail harmlessly, so a whole
+ * file takes one check. HDF5 is not thread-safe: only one thread may use archives at a time. */
 #pragma once
 
 #include "output/whole_file.h"

@@ -22,21 +22,22 @@ enum { ATTRIBUTES = 15 };
 static void list_attributes(CheckpointHeader *header, Attribute list[ATTRIBUTES]) {
   Standing *standing = &header->standing;
   Ledger *ledger = &header->ledger;
-  const Attribute all[ATTRIBUTES] = {{"step", H5T_NATIVE_INT, 1, &standing->step},
-                                     {"time", H5T_NATIVE_DOUBLE, 1, &standing->time},
-                                     {"tick", H5T_NATIVE_DOUBLE, 1, &standing->tick},
-                                     {"ticks", H5T_NATIVE_INT64, 1, &standing->clock.time},
-                                     {"signal_rate", H5T_NATIVE_FLOAT, 1, &standing->clock.rate},
-                                     {"retaken_steps", H5T_NATIVE_INT, 1, &standing->retakes},
-                                     {"average_start", H5T_NATIVE_DOUBLE, 1, &standing->average_start},
-                                     {"average_from", H5T_NATIVE_DOUBLE, 1, &header->average_from},
-                                     {"vortex_lift", H5T_NATIVE_DOUBLE, 1, &standing->lift},
-                                     {"peak_residuals", H5T_NATIVE_DOUBLE, VARIABLES, standing->peaks},
-                                     {"initial_totals", H5T_NATIVE_DOUBLE, VARIABLES, standing->totals},
-{"history_bytes", H5T_NATIVE_INT64, 1, &ledger->history_bytes},
-                                     {"probe_bytes", H5T_NATIVE_INT64, 1, &ledger->probe_bytes},
-                                     {"snapshot_count", H5T_NATIVE_INT, 1, &ledger->snapshot_count},
-                                     {"last_snapshot_step", H5T_NATIVE_INT, 1, &ledger->last_snapshot_step}};
+  const Attribute all[ATTRIBUTES] = {
+      {"step", H5T_NATIVE_INT, 1, &standing->step},
+      {"time", H5T_NATIVE_DOUBLE, 1, &standing->time},
+      {"tick", H5T_NATIVE_DOUBLE, 1, &standing->tick},
+      {"ticks", H5T_NATIVE_INT64, 1, &standing->clock.time},
+      {"signal_rate", H5T_NATIVE_FLOAT, 1, &standing->clock.rate},
+      {"retaken_steps", H5T_NATIVE_INT, 1, &standing->retakes},
+      {"average_start", H5T_NATIVE_DOUBLE, 1, &standing->average_start},
+      {"average_from", H5T_NATIVE_DOUBLE, 1, &header->average_from},
+      {"vortex_lift", H5T_NATIVE_DOUBLE, 1, &standing->lift},
+      {"peak_residuals", H5T_NATIVE_DOUBLE, VARIABLES, standing->peaks},
+      {"initial_totals", H5T_NATIVE_DOUBLE, VARIABLES, standing->totals},
+      {"history_bytes", H5T_NATIVE_INT64, 1, &ledger->history_bytes},
+      {"probe_bytes", H5T_NATIVE_INT64, 1, &ledger->probe_bytes},
+      {"snapshot_count", H5T_NATIVE_INT, 1, &ledger->snapshot_count},
+      {"last_snapshot_step", H5T_NATIVE_INT, 1, &ledger->last_snapshot_step}};
   memcpy(list, all, sizeof all);
 }
 
@@ -46,7 +47,8 @@ static void fingerprint(const Grid *grid, double sums[FINGERPRINT_VALUES]) {
   long double totals[FINGERPRINT_VALUES] = {0};
   uint32_t weight = 1;
   for (const Block *block = grid->blocks; block < grid->blocks + grid->block_count; block++)
-    for (const Point *node = block->nodes; node <= block_node(block, block->ni, block->nj); node++) {
+    for (const Point *node = block->nodes; node <= block_node(block, block->ni, block->nj);
+         node++) {
       weight = weight * 1664525U + 1013904223U;
       totals[0] += (weight * 0x1p-31 - 1) * node->x;
       totals[1] += (weight * 0x1p-31 - 1) * node->y;
@@ -55,13 +57,16 @@ static void fingerprint(const Grid *grid, double sums[FINGERPRINT_VALUES]) {
   sums[0] = (double)totals[0], sums[1] = (double)totals[1], sums[2] = sqrt((double)totals[2]);
 }
 
-static const char *dataset_for(int fields) { return fields == VARIABLES ? "conserved" : "means"; }
+static const char *dataset_for(int fields) {
+  return fields == VARIABLES ? "conserved" : "means";
+}
 
 static Shape shape_for(const Block *block, int fields) {
   return (Shape){3, {(hsize_t)fields, (hsize_t)block->nj, (hsize_t)block->ni}};
 }
 
-Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid, const CheckpointHeader *header) {
+Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid,
+                       const CheckpointHeader *header) {
   char name[32];
   snprintf(name, sizeof name, "checkpoint_%010d.h5", header->standing.step);
   TRY(archive_create(archive, folder, name, CHECKPOINT_FORMAT));
@@ -69,15 +74,19 @@ Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid, c
   Attribute list[ATTRIBUTES];
   list_attributes(&copy, list);
   for (const Attribute *each = list; each < list + ATTRIBUTES; each++)
-    archive_put(archive, "/", each->name, each->type, (Shape){each->count > 1, {(hsize_t)each->count}}, each->values);
+    archive_put(archive, "/", each->name, each->type,
+                (Shape){each->count > 1, {(hsize_t)each->count}}, each->values);
   archive_put_text(archive, "case", header->resolved_case);
   double sums[FINGERPRINT_VALUES];
   fingerprint(grid, sums);
-  archive_put(archive, "/", "grid_fingerprint", H5T_NATIVE_DOUBLE, (Shape){1, {FINGERPRINT_VALUES}}, sums);
+  archive_put(archive, "/", "grid_fingerprint", H5T_NATIVE_DOUBLE, (Shape){1, {FINGERPRINT_VALUES}},
+              sums);
   if (header->ledger.snapshot_count) {
     Shape shape = {1, {(hsize_t)header->ledger.snapshot_count}};
-    archive_add(archive, "snapshot_times", H5T_NATIVE_DOUBLE, shape, archive_storage(archive, shape, STORE_CHECKSUMMED));
-    archive_write(archive, "snapshot_times", H5T_NATIVE_DOUBLE, (hsize_t[1]){0}, shape, header->ledger.snapshot_times);
+    archive_add(archive, "snapshot_times", H5T_NATIVE_DOUBLE, shape,
+                archive_storage(archive, shape, STORE_CHECKSUMMED));
+    archive_write(archive, "snapshot_times", H5T_NATIVE_DOUBLE, (hsize_t[1]){0}, shape,
+                  header->ledger.snapshot_times);
   }
   int most_fields = isnan(header->standing.average_start) ? VARIABLES : MEAN_FIELDS;
   for (int b = 0; b < grid->block_count; b++)
@@ -98,8 +107,8 @@ Error checkpoint_add(Archive *archive, const Slab *slab) {
   for (size_t field = 0; field < (size_t)slab->fields; field++)
     for (int j = 0; j < piece.nj; j++, row += piece.ni)
       memcpy(row, slab_cell(slab, 0, j) + field * slab->plane, sizeof *row * (size_t)piece.ni);
-  archive_write(archive, block_dataset(piece.block, dataset_for(slab->fields)).text, H5T_NATIVE_DOUBLE,
-                (hsize_t[]){0, (hsize_t)piece.j, (hsize_t)piece.i},
+  archive_write(archive, block_dataset(piece.block, dataset_for(slab->fields)).text,
+                H5T_NATIVE_DOUBLE, (hsize_t[]){0, (hsize_t)piece.j, (hsize_t)piece.i},
                 (Shape){3, {(hsize_t)slab->fields, (hsize_t)piece.nj, (hsize_t)piece.ni}}, values);
   return archive_status(archive);
 }
@@ -107,15 +116,19 @@ Error checkpoint_add(Archive *archive, const Slab *slab) {
 static bool is_plausible(const CheckpointHeader *header) {
   Standing standing = header->standing;
   Ledger ledger = header->ledger;
-  bool counts = standing.step >= 0 && standing.step < INT_MAX && standing.retakes >= 0 && standing.retakes <= standing.step &&
-                ledger.history_bytes >= 0 && ledger.probe_bytes >= 0 && ledger.snapshot_count >= 0 &&
+  bool counts = standing.step >= 0 && standing.step < INT_MAX && standing.retakes >= 0 &&
+                standing.retakes <= standing.step && ledger.history_bytes >= 0 &&
+                ledger.probe_bytes >= 0 && ledger.snapshot_count >= 0 &&
                 ledger.snapshot_count <= MAX_SERIES;
-  bool clock = standing.clock.time >= 0 && standing.clock.time <= LAST_TICK && standing.time >= 0 &&
-               isfinite(standing.time) &&
-               (isnan(standing.tick) || fabs((double)standing.clock.time - standing.time / standing.tick) <=
-                                            1 + 1e-12 * (double)standing.clock.time) && !(standing.tick <= 0) && !isinf(standing.tick);
-  bool averages = isnan(header->average_from) ? isnan(standing.average_start)
-                                              : header->average_from >= 0 && standing.average_start >= header->average_from;
+  bool clock =
+      standing.clock.time >= 0 && standing.clock.time <= LAST_TICK && standing.time >= 0 &&
+      isfinite(standing.time) &&
+      (isnan(standing.tick) || fabs((double)standing.clock.time - standing.time / standing.tick) <=
+                                   1 + 1e-12 * (double)standing.clock.time) &&
+      !(standing.tick <= 0) && !isinf(standing.tick);
+  bool averages = isnan(header->average_from)
+                      ? isnan(standing.average_start)
+                      : header->average_from >= 0 && standing.average_start >= header->average_from;
   return counts && clock && averages && isfinite(standing.lift);
 }
 
@@ -151,8 +164,10 @@ static Error compare_grids(Archive *archive, const Grid *grid) {
   }
   if (same || archive->failed)
     return NULL;
-  return fail(ERROR_INPUT, "%s is for a different grid. To carry a flow over to a new grid, start a "
-                           "new run with initial = { file = \"a snapshot\"; };", archive->path);
+  return fail(ERROR_INPUT,
+              "%s is for a different grid. To carry a flow over to a new grid, start a "
+              "new run with initial = { file = \"a snapshot\"; };",
+              archive->path);
 }
 
 typedef struct {
@@ -169,14 +184,17 @@ static Error stored_row(const void *context, Row row) {
   if (!row.j)
     archive_shape(stored->archive, name.text);
   for (hsize_t field = 0; field < (hsize_t)stored->fields; field++)
-    archive_read(stored->archive, name.text, H5T_NATIVE_DOUBLE, (hsize_t[]){field, (hsize_t)first.j, (hsize_t)first.i},
+    archive_read(stored->archive, name.text, H5T_NATIVE_DOUBLE,
+                 (hsize_t[]){field, (hsize_t)first.j, (hsize_t)first.i},
                  (Shape){3, {1, 1, (hsize_t)row.piece.ni}}, row.values + field * row.plane);
   for (int i = 0; stored->archive->failed && i < row.piece.ni; i++)
     store_conserved(row.values + i, row.plane, (Conserved){1, 0, 0, 1});
   return NULL;
 }
 
-static Error as_damage(Error error) { return error ? fail(ERROR_SYSTEM, "%s", error->message) : NULL; }
+static Error as_damage(Error error) {
+  return error ? fail(ERROR_SYSTEM, "%s", error->message) : NULL;
+}
 
 Error checkpoint_load(Pool *pool, const char *path, Solver *solver, CheckpointHeader *header) {
   __attribute__((cleanup(archive_close))) Archive archive = {0};
@@ -194,7 +212,8 @@ Error checkpoint_load(Pool *pool, const char *path, Solver *solver, CheckpointHe
   TRY(upload_conditions(solver, standing.time));
   TRY(upload_state(solver, (RowSource){stored_row, &(Stored){&archive, VARIABLES}}));
   if (keeps_means)
-    TRY(upload_rows(solver, solver->means, MEAN_FIELDS, (RowSource){stored_row, &(Stored){&archive, MEAN_FIELDS}}));
+    TRY(upload_rows(solver, solver->means, MEAN_FIELDS,
+                    (RowSource){stored_row, &(Stored){&archive, MEAN_FIELDS}}));
   double failed = archive.failed;
   team_max(&failed, 1);
   archive.failed = failed > 0;

@@ -22,11 +22,13 @@ typedef struct {
   const char *resolved_case;
 } CheckpointHeader;
 
-Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid, const CheckpointHeader *header);
+Error checkpoint_begin(Archive *archive, const char *folder, const Grid *grid,
+                       const CheckpointHeader *header);
 
 /* A slab of the state, or of the means. */
 Error checkpoint_add(Archive *archive, const Slab *slab);
 
-/* Loads the fields into the solver and sets its standing. A file that is damaged is an ERROR_SYSTEM,
- * so that the caller can fall back on an older one; one for another grid is an ERROR_INPUT. */
+/* Loads the fields into the solver and sets its standing. A file that is damaged is an
+ * ERROR_SYSTEM, so that the caller can fall back on an older one; one for another grid is an
+ * ERROR_INPUT. */
 Error checkpoint_load(Pool *pool, const char *path, Solver *solver, CheckpointHeader *header);

@@ -65,7 +65,8 @@ Error courier_start(Pool *pool, size_t byte_limit, Courier **courier) {
 }
 
 static Error unlock_and_report(Courier *courier) {
-  Error error = courier->failure.kind ? fail(courier->failure.kind, "%s", courier->failure.message) : NULL;
+  Error error =
+      courier->failure.kind ? fail(courier->failure.kind, "%s", courier->failure.message) : NULL;
   pthread_mutex_unlock(&courier->lock);
   return error;
 }
@@ -80,7 +81,8 @@ Error courier_send(Courier *courier, Errand errand, void *context, void *parcel,
   return unlock_and_report(courier);
 }
 
-Error courier_send_copy(Courier *courier, Errand errand, void *context, const void *data, size_t bytes) {
+Error courier_send_copy(Courier *courier, Errand errand, void *context, const void *data,
+                        size_t bytes) {
   void *parcel = malloc(bytes);
   if (!parcel)
     return fail(ERROR_SYSTEM, "out of memory");

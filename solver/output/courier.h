@@ -16,4 +16,5 @@ Error courier_send(Courier *courier, Errand errand, void *context, void *parcel,
 Error courier_drain(Courier *courier);
 
 /* Sends a copy of `bytes` at `data`. */
-Error courier_send_copy(Courier *courier, Errand errand, void *context, const void *data, size_t bytes);
+Error courier_send_copy(Courier *courier, Errand errand, void *context, const void *data,
+                        size_t bytes);

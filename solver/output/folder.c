@@ -14,7 +14,7 @@
 
 /* Nothing else in a folder is ever removed. */
 #define RESULTS                                                                                    \
-  "{flow_" DIGITS ".hdf,checkpoint_" DIGITS ".h5,flow.hdf.series,average.hdf,"            \
+  "{flow_" DIGITS ".hdf,checkpoint_" DIGITS ".h5,flow.hdf.series,average.hdf,"                     \
   "history.csv,probes.csv,{history,probes}_until_*.csv,surface_*.csv,summary.json,sweep.csv}"
 
 static Error escaped(Pool *pool, const char *text, char **literal) {
@@ -27,7 +27,9 @@ static Error escaped(Pool *pool, const char *text, char **literal) {
   return NULL;
 }
 
-static void free_glob(void *found) { globfree(found); }
+static void free_glob(void *found) {
+  globfree(found);
+}
 
 static Error find_with_stem(Pool *pool, const char *stem, const char *rest, glob_t **found) {
   char *literal;
@@ -104,7 +106,9 @@ Error folder_fresh(Pool *pool, const char *case_name, const char **path) {
   }
 }
 
-static void close_lock(void *lock) { close(*(int *)lock); }
+static void close_lock(void *lock) {
+  close(*(int *)lock);
+}
 
 static Error lock_folder(Pool *pool, const char *path) {
   const char *name;
@@ -117,7 +121,8 @@ static Error lock_folder(Pool *pool, const char *path) {
   TRY(pool_adopt(pool, lock, close_lock));
   /* Some cluster file systems have no locks; that is no reason not to run. */
   if (flock(*lock, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
-    return fail(ERROR_INPUT, "another run is writing into %s; wait for it, or choose another --output", path);
+    return fail(ERROR_INPUT,
+                "another run is writing into %s; wait for it, or choose another --output", path);
   return access(path, W_OK) ? write_failure(path) : NULL;
 }
 
@@ -131,7 +136,9 @@ Error folder_claim(Pool *pool, const char *path, FolderUse use) {
   glob_t *found;
   TRY(folder_find(&scratch, path, RESULTS, &found));
   if (use == FOLDER_NEW && found->gl_pathc)
-    return fail(ERROR_INPUT, "%s holds results. Add --restart to continue them or --overwrite to "
-                             "replace them, or choose another --output.", path);
+    return fail(ERROR_INPUT,
+                "%s holds results. Add --restart to continue them or --overwrite to "
+                "replace them, or choose another --output.",
+                path);
   return NULL;
 }

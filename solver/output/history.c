@@ -60,7 +60,8 @@ static void put_probes(Line line, const Case *flow_case, const Reading *reading)
   }
 }
 
-static Error format_rows(Pool *pool, const Table *table, Readings readings, bool names, InputFile *text) {
+static Error format_rows(Pool *pool, const Table *table, Readings readings, bool names,
+                         InputFile *text) {
   char *bytes = NULL;
   Line line = {open_memstream(&bytes, &text->size), names};
   if (!line.stream)
@@ -83,7 +84,9 @@ static Error write_whole(Pool *pool, const char *folder, const char *name, Input
   return whole_file_commit(file);
 }
 
-static void close_table(void *table) { close(((Table *)table)->descriptor); }
+static void close_table(void *table) {
+  close(((Table *)table)->descriptor);
+}
 
 Error table_open(Pool *pool, Table *table, const char *folder, const char *earlier_folder,
                  int64_t kept_bytes, int step) {
@@ -95,7 +98,7 @@ Error table_open(Pool *pool, Table *table, const char *folder, const char *earli
   TRY(pool_format(pool, &table->path, "%s/%s", folder, name));
   Readings blank = {1, reading_width(table->flow_case), NULL};
   ALLOCATE(&scratch, blank.values, blank.width);
-  InputFile header, kept = {0};
+  InputFile header, kept = {.bytes = ""};
   TRY(format_rows(&scratch, table, blank, true, &header));
 
   if (kept_bytes && !access(earlier_path, F_OK))

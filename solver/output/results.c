@@ -37,8 +37,8 @@ static Error write_series(void *context, void *parcel) {
   TRY(whole_file_open(&scratch, results->folder, "flow.hdf.series", &file));
   fputs("{\n  \"file-series-version\": \"1.0\",\n  \"files\": [", file->stream);
   for (int k = 0; k < *(int *)parcel; k++)
-    fprintf(file->stream, "%s\n    {\"name\": \"%s\", \"time\": %s}", k ? "," : "", numbered_snapshot(k).name,
-            exact_number(results->ledger.snapshot_times[k]).text);
+    fprintf(file->stream, "%s\n    {\"name\": \"%s\", \"time\": %s}", k ? "," : "",
+            numbered_snapshot(k).name, exact_number(results->ledger.snapshot_times[k]).text);
   fputs("\n  ]\n}\n", file->stream);
   return whole_file_commit(file);
 }
@@ -66,12 +66,14 @@ static void abandon_open_files(void *opened) {
   archive_close(&((Results *)opened)->checkpoint);
 }
 
-Error results_open(Pool *pool, const char *folder, const Solver *solver, const CheckpointHeader *resumed,
-                   const char *earlier_folder, Results **opened) {
+Error results_open(Pool *pool, const char *folder, const Solver *solver,
+                   const CheckpointHeader *resumed, const char *earlier_folder, Results **opened) {
   const Case *flow_case = solver->flow_case;
   ALLOCATE(pool, *opened, 1);
   Results *results = *opened;
-  *results = (Results){.folder = folder, .flow_case = flow_case, .ledger.last_snapshot_step = UNSET,
+  *results = (Results){.folder = folder,
+                       .flow_case = flow_case,
+                       .ledger.last_snapshot_step = UNSET,
                        .snapshot = {.flow_case = flow_case, .grid = solver->mesh.grid}};
   if (resumed && earlier_folder == folder)
     results->ledger = resumed->ledger;
@@ -80,20 +82,25 @@ Error results_open(Pool *pool, const char *folder, const Solver *solver, const C
   if (!team_leads())
     return NULL;
   for (TableKind kind = TABLE_HISTORY; kind <= TABLE_PROBES; kind++) {
-    int64_t kept = !resumed ? 0 : kind == TABLE_HISTORY ? resumed->ledger.history_bytes : resumed->ledger.probe_bytes;
+    int64_t kept = !resumed                ? 0
+                   : kind == TABLE_HISTORY ? resumed->ledger.history_bytes
+                                           : resumed->ledger.probe_bytes;
     results->tables[kind] = (Table){.flow_case = flow_case, .kind = kind};
     TRY(table_open(pool, &results->tables[kind], folder, earlier_folder, kept, solver->now.step));
   }
   TRY(remove_later_files(results, solver->now.step));
   TRY(pool_adopt(pool, results, abandon_open_files));
   /* Alone, a run can set a whole snapshot aside and go on. In a team, no rank may hold one. */
-  size_t room = team().size > 1 ? 0 : (size_t)fmin(2.0 * VARIABLES * sizeof(double) * solver->mesh.plane,
-                                                   (double)host_memory() / 8);
+  size_t room = team().size > 1
+                    ? 0
+                    : (size_t)fmin(2.0 * VARIABLES * sizeof(double) * solver->mesh.plane,
+                                   (double)host_memory() / 8);
   return courier_start(pool, LEAST_QUEUE_BYTES + room, &results->courier);
 }
 
 static Error send_copy(Results *results, Errand errand, const void *data, size_t bytes) {
-  return results->courier ? courier_send_copy(results->courier, errand, results, data, bytes) : NULL;
+  return results->courier ? courier_send_copy(results->courier, errand, results, data, bytes)
+                          : NULL;
 }
 
 static Error append_rows(void *context, void *parcel) {
@@ -105,7 +112,8 @@ static Error append_rows(void *context, void *parcel) {
 Error results_record(Results *results, Readings readings, bool all) {
   if (!results->courier)
     return NULL;
-  size_t row_bytes = readings.width * sizeof(double), bytes = sizeof readings + row_bytes * (size_t)readings.count;
+  size_t row_bytes = readings.width * sizeof(double),
+         bytes = sizeof readings + row_bytes * (size_t)readings.count;
   Readings *kept = malloc(bytes);
   if (!kept)
     return fail(ERROR_SYSTEM, "out of memory");
@@ -138,12 +146,13 @@ static Error send_slab(void *context, Slab *slab, size_t bytes) {
 }
 
 /* `series_length` is 0 for a file that is not in the series. */
-static Error write_snapshot(Results *results, Solver *solver, SnapshotHeader header, int series_length) {
+static Error write_snapshot(Results *results, Solver *solver, SnapshotHeader header,
+                            int series_length) {
   bool of_means = !isnan(header.average_start);
   header.step = solver->now.step, header.time = solver->now.time;
   TRY(send_copy(results, begin_snapshot, &header, sizeof header));
-  TRY(gather_slabs(solver, of_means ? solver->means : solver_state(solver, 0), of_means ? MEAN_FIELDS : VARIABLES,
-                   send_slab, results));
+  TRY(gather_slabs(solver, of_means ? solver->means : solver_state(solver, 0),
+                   of_means ? MEAN_FIELDS : VARIABLES, send_slab, results));
   return send_copy(results, commit_snapshot, &series_length, sizeof series_length);
 }
 
@@ -154,12 +163,14 @@ Error results_snapshot(Results *results, Solver *solver) {
   if (!header.fields || ledger->last_snapshot_step == solver->now.step)
     return NULL;
   if (ledger->snapshot_count == MAX_SERIES)
-    return fail(ERROR_INPUT, "a run may write at most %d snapshots; ask for fewer in 'output'", MAX_SERIES);
+    return fail(ERROR_INPUT, "a run may write at most %d snapshots; ask for fewer in 'output'",
+                MAX_SERIES);
   /* Gradients read the ghosts, which only the fused kernel leaves filled. */
   if (!solver_is_fused(solver))
     TRY(refresh_ghosts(solver, solver_state(solver, 0)));
   ledger->last_snapshot_step = solver->now.step;
-  ledger->snapshot_times[ledger->snapshot_count++] = case_is_steady(results->flow_case) ? solver->now.step : solver->now.time;
+  ledger->snapshot_times[ledger->snapshot_count++] =
+      case_is_steady(results->flow_case) ? solver->now.step : solver->now.time;
   return write_snapshot(results, solver, header, ledger->snapshot_count);
 }
 
@@ -187,12 +198,14 @@ static Error commit_checkpoint(void *context, void *parcel) {
 
 Error results_checkpoint(Results *results, Solver *solver) {
   const Case *flow_case = results->flow_case;
-  CheckpointHeader header = {solver->now, results->ledger, flow_case->output.average_from, flow_case->resolved};
+  CheckpointHeader header = {solver->now, results->ledger, flow_case->output.average_from,
+                             flow_case->resolved};
   TRY(send_copy(results, begin_checkpoint, &header, sizeof header));
   TRY(gather_slabs(solver, solver_state(solver, 0), VARIABLES, send_slab, results));
   if (!isnan(solver->now.average_start))
     TRY(gather_slabs(solver, solver->means, MEAN_FIELDS, send_slab, results));
-  return results->courier ? courier_send(results->courier, commit_checkpoint, results, NULL, 0) : NULL;
+  return results->courier ? courier_send(results->courier, commit_checkpoint, results, NULL, 0)
+                          : NULL;
 }
 
 Error results_finish(Pool *pool, Results *results, Solver *solver, Summary *summary) {
@@ -220,6 +233,7 @@ Error results_finish(Pool *pool, Results *results, Solver *solver, Summary *summ
       TRY(surface_write(results->folder, flow_case, group, &surfaces[group]));
     }
   if (results->ledger.snapshot_count)
-    TRY(pool_format(pool, &summary->last_snapshot, "%s", numbered_snapshot(results->ledger.snapshot_count - 1).name));
+    TRY(pool_format(pool, &summary->last_snapshot, "%s",
+                    numbered_snapshot(results->ledger.snapshot_count - 1).name));
   return summary_write(results->folder, solver, summary);
 }

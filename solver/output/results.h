@@ -9,8 +9,8 @@ typedef struct Results Results;
 
 /* The folder must be claimed. With a checkpoint's header, the histories go on from where they stood
  * in `earlier_folder`; if that is this folder, so do the snapshots. */
-Error results_open(Pool *pool, const char *folder, const Solver *solver, const CheckpointHeader *resumed,
-                   const char *earlier_folder, Results **results);
+Error results_open(Pool *pool, const char *folder, const Solver *solver,
+                   const CheckpointHeader *resumed, const char *earlier_folder, Results **opened);
 
 /* Keeps the readings at multiples of the case's history_steps, or with `all` every one. */
 Error results_record(Results *results, Readings readings, bool all);

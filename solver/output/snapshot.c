@@ -7,13 +7,15 @@ enum { BATCH_NODES = 1 << 18 };
 
 static Error add_nodes(Archive *archive, int index, const Block *block, Storage storage) {
   SCOPED Pool scratch = {0};
-  hsize_t width = (hsize_t)block->ni + 1, height = (hsize_t)block->nj + 1, rows = 1 + BATCH_NODES / width;
+  hsize_t width = (hsize_t)block->ni + 1, height = (hsize_t)block->nj + 1,
+          rows = 1 + BATCH_NODES / width;
   Shape shape = {2, {height, width}};
   double *values;
   ALLOCATE(&scratch, values, rows * width);
   for (int axis = 0; axis < 2; axis++) {
     DatasetName name = block_dataset(index, axis ? "y" : "x");
-    archive_add(archive, name.text, H5T_NATIVE_DOUBLE, shape, archive_storage(archive, shape, storage));
+    archive_add(archive, name.text, H5T_NATIVE_DOUBLE, shape,
+                archive_storage(archive, shape, storage));
     for (hsize_t first = 0; first < height; first += rows) {
       Shape box = {2, {first + rows < height ? rows : height - first, width}};
       const Point *nodes = block_node(block, 0, (int)first);
@@ -34,14 +36,17 @@ Error snapshot_begin(SnapshotWriter *writer, const char *folder, SnapshotHeader 
   archive_put(archive, "/", "step", H5T_NATIVE_INT, (Shape){0}, &header.step);
   archive_put(archive, "/", "time", H5T_NATIVE_DOUBLE, (Shape){0}, &header.time);
   archive_put(archive, "/", "gamma", H5T_NATIVE_DOUBLE, (Shape){0}, &flow_case->gas.gamma);
-  archive_put(archive, "/", "gas_constant", H5T_NATIVE_DOUBLE, (Shape){0}, &flow_case->gas.gas_constant);
+  archive_put(archive, "/", "gas_constant", H5T_NATIVE_DOUBLE, (Shape){0},
+              &flow_case->gas.gas_constant);
   if (!isnan(header.average_start))
-    archive_put(archive, "/", "average_start", H5T_NATIVE_DOUBLE, (Shape){0}, &header.average_start);
+    archive_put(archive, "/", "average_start", H5T_NATIVE_DOUBLE, (Shape){0},
+                &header.average_start);
   archive_put_text(archive, "case", flow_case->resolved);
 
   Storage storage = flow_case->output.compact ? STORE_COMPRESSED : STORE_PLAIN;
-  hid_t type = flow_case->output.compact || flow_case->precision == PRECISION_SINGLE ? H5T_NATIVE_FLOAT
-                                                                                     : H5T_NATIVE_DOUBLE;
+  hid_t type = flow_case->output.compact || flow_case->precision == PRECISION_SINGLE
+                   ? H5T_NATIVE_FLOAT
+                   : H5T_NATIVE_DOUBLE;
   for (int b = 0; b < grid->block_count; b++) {
     TRY(add_nodes(archive, b, &grid->blocks[b], storage));
     Shape shape = {2, {(hsize_t)grid->blocks[b].nj, (hsize_t)grid->blocks[b].ni}};
@@ -63,19 +68,27 @@ static Cell slab_state(const SnapshotWriter *writer, const Slab *slab, int i, in
 }
 
 /* By centred differences along the grid lines. */
-static double derived_gradient(const SnapshotWriter *writer, const Slab *slab, int i, int j, Field field) {
+static double derived_gradient(const SnapshotWriter *writer, const Slab *slab, int i, int j,
+                               Field field) {
   Piece piece = slab->piece;
   Quad quad = cell_quad(&writer->grid->blocks[piece.block], piece.i + i, piece.j + j);
-  Vector i_edge = vector_minus(quad.rising, quad.falling), j_edge = vector_plus(quad.rising, quad.falling);
-  Primitive by_i = primitive_minus(slab_state(writer, slab, i + 1, j).state, slab_state(writer, slab, i - 1, j).state);
-  Primitive by_j = primitive_minus(slab_state(writer, slab, i, j + 1).state, slab_state(writer, slab, i, j - 1).state);
+  Vector i_edge = vector_minus(quad.rising, quad.falling),
+         j_edge = vector_plus(quad.rising, quad.falling);
+  Primitive by_i = primitive_minus(slab_state(writer, slab, i + 1, j).state,
+                                   slab_state(writer, slab, i - 1, j).state);
+  Primitive by_j = primitive_minus(slab_state(writer, slab, i, j + 1).state,
+                                   slab_state(writer, slab, i, j - 1).state);
   double jacobian = wedge(i_edge, j_edge);
-  Primitive by_x = primitive_plus(primitive_times(by_i, j_edge.y / jacobian), -i_edge.y / jacobian, by_j);
-  Primitive by_y = primitive_plus(primitive_times(by_j, i_edge.x / jacobian), -j_edge.x / jacobian, by_i);
-  return field == FIELD_vorticity ? by_x.v - by_y.u : length_of((Vector){by_x.density, by_y.density});
+  Primitive by_x =
+      primitive_plus(primitive_times(by_i, j_edge.y / jacobian), -i_edge.y / jacobian, by_j);
+  Primitive by_y =
+      primitive_plus(primitive_times(by_j, i_edge.x / jacobian), -j_edge.x / jacobian, by_i);
+  return field == FIELD_vorticity ? by_x.v - by_y.u
+                                  : length_of((Vector){by_x.density, by_y.density});
 }
 
-static double field_value(const SnapshotWriter *writer, const Slab *slab, int i, int j, Field field) {
+static double field_value(const SnapshotWriter *writer, const Slab *slab, int i, int j,
+                          Field field) {
   const GasSettings *gas = &writer->flow_case->gas;
   Cell cell = slab_state(writer, slab, i, j);
   switch (field) {
@@ -107,8 +120,8 @@ Error snapshot_add(SnapshotWriter *writer, const Slab *slab) {
     for (int j = 0; j < piece.nj; j++)
       for (int i = 0; i < piece.ni; i++)
         values[j * piece.ni + i] = field_value(writer, slab, i, j, field);
-    archive_write(&writer->archive, block_dataset(piece.block, field_names[field]).text, H5T_NATIVE_DOUBLE,
-                  (hsize_t[]){(hsize_t)piece.j, (hsize_t)piece.i},
+    archive_write(&writer->archive, block_dataset(piece.block, field_names[field]).text,
+                  H5T_NATIVE_DOUBLE, (hsize_t[]){(hsize_t)piece.j, (hsize_t)piece.i},
                   (Shape){2, {(hsize_t)piece.nj, (hsize_t)piece.ni}}, values);
   }
   return archive_status(&writer->archive);

@@ -13,19 +13,23 @@ typedef struct {
   Locator locator;
 } Donor;
 
-static size_t cells_in(const Block *block) { return (size_t)block->ni * (size_t)block->nj; }
+static size_t cells_in(const Block *block) {
+  return (size_t)block->ni * (size_t)block->nj;
+}
 
 static Error read_block(Pool *pool, Archive *archive, int index, Shape nodes, Donor *donor) {
   double count = (double)nodes.size[0] * (double)nodes.size[1];
   if (nodes.rank != 2 || nodes.size[0] < 2 || nodes.size[1] < 2 || count > MAX_GRID_NODES)
-    return fail(ERROR_INPUT, "%s is damaged: block %d has no usable nodes", archive->path, index + 1);
+    return fail(ERROR_INPUT, "%s is damaged: block %d has no usable nodes", archive->path,
+                index + 1);
   SCOPED Pool scratch = {0};
   Block *block = &donor->blocks[index];
   double *values;
   TRY(block_allocate(pool, (int)nodes.size[1] - 1, (int)nodes.size[0] - 1, block));
   ALLOCATE(&scratch, values, (size_t)count);
   for (int axis = 0; axis < 2; axis++) {
-    archive_read(archive, block_dataset(index, axis ? "y" : "x").text, H5T_NATIVE_DOUBLE, (hsize_t[2]){0}, nodes, values);
+    archive_read(archive, block_dataset(index, axis ? "y" : "x").text, H5T_NATIVE_DOUBLE,
+                 (hsize_t[2]){0}, nodes, values);
     for (size_t k = 0; k < (size_t)count; k++)
       *(axis ? &block->nodes[k].y : &block->nodes[k].x) = values[k];
   }
@@ -33,17 +37,19 @@ static Error read_block(Pool *pool, Archive *archive, int index, Shape nodes, Do
   for (Field field = FIELD_density; field <= FIELD_pressure; field++) {
     DatasetName name = block_dataset(index, field_names[field]);
     if (!archive_shape(archive, name.text).rank)
-      return fail(ERROR_INPUT, "%s has no '%s'; a start needs density, u, v and pressure", archive->path,
-                  field_names[field]);
+      return fail(ERROR_INPUT, "%s has no '%s'; a start needs density, u, v and pressure",
+                  archive->path, field_names[field]);
     archive_read(archive, name.text, H5T_NATIVE_DOUBLE, (hsize_t[2]){0},
-                 (Shape){2, {nodes.size[0] - 1, nodes.size[1] - 1}}, donor->primitives[index] + field * cells_in(block));
+                 (Shape){2, {nodes.size[0] - 1, nodes.size[1] - 1}},
+                 donor->primitives[index] + field * cells_in(block));
   }
   return archive_status(archive);
 }
 
 static Primitive donor_cell(const Donor *donor, CellPlace cell) {
   const Block *block = &donor->blocks[cell.block];
-  return load_primitive(donor->primitives[cell.block] + (size_t)cell.j * (size_t)block->ni + cell.i, cells_in(block));
+  return load_primitive(donor->primitives[cell.block] + (size_t)cell.j * (size_t)block->ni + cell.i,
+                        cells_in(block));
 }
 
 /* Beside a shock, a linear fit can undershoot; the nearest cell's own state can't. */
@@ -61,8 +67,10 @@ static Error donor_row(const void *context, Row row) {
     CellPlace cell = row_cell(row, i);
     Primitive state = donor->same_grid
                           ? donor_cell(donor, cell)
-                          : interpolated(donor, cell_centre(&donor->mesh->grid->blocks[cell.block], cell.i, cell.j));
-    store_conserved(row.values + i, row.plane, to_conserved(donor->mesh->flow_case->model.gas, state));
+                          : interpolated(donor, cell_centre(&donor->mesh->grid->blocks[cell.block],
+                                                            cell.i, cell.j));
+    store_conserved(row.values + i, row.plane,
+                    to_conserved(donor->mesh->flow_case->model.gas, state));
   }
   return NULL;
 }
@@ -72,7 +80,8 @@ static bool same_blocks(const Donor *donor, const Grid *grid) {
   for (int b = 0; same && b < grid->block_count; b++) {
     const Block *ours = &grid->blocks[b], *theirs = &donor->blocks[b];
     same = ours->ni == theirs->ni && ours->nj == theirs->nj &&
-           !memcmp(ours->nodes, theirs->nodes, sizeof(Point) * (size_t)(ours->ni + 1) * (size_t)(ours->nj + 1));
+           !memcmp(ours->nodes, theirs->nodes,
+                   sizeof(Point) * (size_t)(ours->ni + 1) * (size_t)(ours->nj + 1));
   }
   return same;
 }
@@ -91,5 +100,7 @@ Error snapshot_rows(Pool *pool, const char *path, const Mesh *mesh, RowSource *r
   }
   donor->same_grid = same_blocks(donor, mesh->grid);
   *rows = (RowSource){donor_row, donor};
-  return donor->same_grid ? NULL : locator_create(pool, donor->blocks, donor->block_count, &donor->locator);
+  return donor->same_grid
+             ? NULL
+             : locator_create(pool, donor->blocks, donor->block_count, &donor->locator);
 }

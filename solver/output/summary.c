@@ -51,7 +51,8 @@ static void numbers(Json *json, const char *name, const double *values, int coun
   key(json, name);
   fputc('[', json->stream);
   for (int k = 0; k < count; k++)
-    fprintf(json->stream, "%s%s", k ? ", " : "", isfinite(values[k]) ? exact_number(values[k]).text : "null");
+    fprintf(json->stream, "%s%s", k ? ", " : "",
+            isfinite(values[k]) ? exact_number(values[k]).text : "null");
   fputc(']', json->stream);
 }
 
@@ -63,8 +64,11 @@ static void put_figures(Json *json, const Case *flow_case, Load load) {
 
 static void put_scales(Json *json, const Case *flow_case) {
   if (flow_case->freestream.node) {
-    const double values[] = {flow_case->stream.density, flow_case->stream.u, flow_case->stream.v,
-                             flow_case->stream.pressure, flow_case->freestream.temperature,
+    const double values[] = {flow_case->stream.density,
+                             flow_case->stream.u,
+                             flow_case->stream.v,
+                             flow_case->stream.pressure,
+                             flow_case->freestream.temperature,
                              flow_case->freestream.mach};
     begin(json, "freestream");
     for (int field = 0; field < COUNT_OF(values); field++)
@@ -117,7 +121,10 @@ Error summary_write(const char *folder, const Solver *solver, const Summary *sum
   Json *json = &(Json){file->stream, 0, true};
   begin(json, NULL);
   text(json, "status", outcome_names[summary->outcome]);
-  text(json, "title", flow_case->title ? flow_case->title : is_utf8(flow_case->name) ? flow_case->name : NULL);
+  text(json, "title",
+       flow_case->title           ? flow_case->title
+       : is_utf8(flow_case->name) ? flow_case->name
+                                  : NULL);
   text(json, "mode", case_is_steady(flow_case) ? "steady" : "time");
   number(json, "steps", solver->now.step);
   number(json, "time", solver->now.time);

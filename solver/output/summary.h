@@ -16,7 +16,7 @@ typedef struct {
   double solve_seconds, cell_stages_per_second;
   double residual_drop; /* NAN unless the run is steady */
   const char *last_snapshot;
-  const Reading *reading;     /* of the last state */
+  const Reading *reading;      /* of the last state */
   const WallSurface *surfaces; /* by boundary group */
 } Summary;
 

@@ -19,16 +19,19 @@ static SurfaceFace measure_face(const Case *flow_case, BorderShape shape, FaceFi
   if (tangent.x + 1e-9 * tangent.y < 0)
     tangent = vector_times(tangent, -1);
   Vector stress = {found.viscous.x_momentum / length, found.viscous.y_momentum / length};
-  Vector wall_velocity = vector_times(vector_plus(velocity(inside.state), velocity(ghost.state)), 0.5);
+  Vector wall_velocity =
+      vector_times(vector_plus(velocity(inside.state), velocity(ghost.state)), 0.5);
   SurfaceFace face = {
       .shape = shape,
-      .pressure = inner((Vector){found.inviscid.x_momentum, found.inviscid.y_momentum}, normal) / length,
+      .pressure =
+          inner((Vector){found.inviscid.x_momentum, found.inviscid.y_momentum}, normal) / length,
       .shear = 0 - inner(stress, tangent),
       .heat_flux = found.viscous.energy / length - inner(stress, wall_velocity),
       .temperature = theta / flow_case->gas.gas_constant};
   face.traction = vector_times(tangent, face.shear);
   if (is_viscous(model))
-    face.y_plus = sqrt(fabs(face.shear * face.pressure) / theta) * border_distance(shape) / viscosity(model, theta);
+    face.y_plus = sqrt(fabs(face.shear * face.pressure) / theta) * border_distance(shape) /
+                  viscosity(model, theta);
   return face;
 }
 
@@ -77,18 +80,22 @@ static Error put_in_order(const SurfaceFace *faces, int count, SurfaceFace *orde
 }
 
 static int ascending(const void *first, const void *second) {
-  return (*(const double *)first > *(const double *)second) - (*(const double *)first < *(const double *)second);
+  return (*(const double *)first > *(const double *)second) -
+         (*(const double *)first < *(const double *)second);
 }
 
 /* The flow beside the wall converges on a separation, and spreads from an attachment. */
 static void find_reversals(const Case *flow_case, WallSurface *surface) {
-  for (const SurfaceFace *face = surface->faces.at + 1; face < surface->faces.at + surface->faces.count; face++) {
-    Vector step = vector_minus(face->shape.centre, face[-1].shape.centre), normal = unit(face->shape.normal);
+  for (const SurfaceFace *face = surface->faces.at + 1;
+       face < surface->faces.at + surface->faces.count; face++) {
+    Vector step = vector_minus(face->shape.centre, face[-1].shape.centre),
+           normal = unit(face->shape.normal);
     double before = inner(face[-1].traction, unit(step)), after = inner(face->traction, unit(step));
     if (!face->follows || before * after >= 0 || inner(normal, unit(face[-1].shape.normal)) < 0.5 ||
         fabs(before - after) < least_shear * face->pressure)
       continue;
-    bool stagnates = flow_case->freestream.node && inner(normal, flow_case->drag_direction) > stagnation_cosine;
+    bool stagnates =
+        flow_case->freestream.node && inner(normal, flow_case->drag_direction) > stagnation_cosine;
     Positions *list = before > 0 ? &surface->separation : &surface->reattachment;
     if (before > 0 || !stagnates)
       list->at[list->count++] = face[-1].shape.centre.x + step.x * before / (before - after);
@@ -97,8 +104,8 @@ static void find_reversals(const Case *flow_case, WallSurface *surface) {
   qsort(surface->reattachment.at, (size_t)surface->reattachment.count, sizeof(double), ascending);
 }
 
-Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid, const FaceFindings *findings,
-                      int group, WallSurface *surface) {
+Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid,
+                      const FaceFindings *findings, int group, WallSurface *surface) {
   SCOPED Pool scratch = {0};
   SurfaceFace *faces;
   int count = 0;
@@ -108,7 +115,8 @@ Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid, const
     int boundary = grid->borders[border].boundary;
     if (boundary == UNSET || flow_case->boundaries.at[boundary].group != group)
       continue;
-    SurfaceFace face = faces[count++] = measure_face(flow_case, border_shape(grid, border), findings[border]);
+    SurfaceFace face = faces[count++] =
+        measure_face(flow_case, border_shape(grid, border), findings[border]);
     surface->heat_flow += face.heat_flux * length_of(face.shape.normal);
     surface->largest_y_plus = fmax(surface->largest_y_plus, face.y_plus);
   }
@@ -121,17 +129,22 @@ Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid, const
   return NULL;
 }
 
-Error surface_write(const char *folder, const Case *flow_case, int group, const WallSurface *surface) {
+Error surface_write(const char *folder, const Case *flow_case, int group,
+                    const WallSurface *surface) {
   SCOPED Pool scratch = {0};
   const char *name;
   WholeFile *file;
   TRY(pool_format(&scratch, &name, "surface_%s.csv", flow_case->groups.at[group].name));
   TRY(whole_file_open(&scratch, folder, name, &file));
-  fprintf(file->stream, "x,y,pressure,shear,%sheat_flux,temperature,y_plus\n", flow_case->has_coefficients ? "cp,cf," : "");
-  for (const SurfaceFace *face = surface->faces.at; face < surface->faces.at + surface->faces.count; face++) {
-    fprintf(file->stream, "%.15g,%.15g,%.15g,%.15g,", face->shape.centre.x, face->shape.centre.y, face->pressure, face->shear);
+  fprintf(file->stream, "x,y,pressure,shear,%sheat_flux,temperature,y_plus\n",
+          flow_case->has_coefficients ? "cp,cf," : "");
+  for (const SurfaceFace *face = surface->faces.at; face < surface->faces.at + surface->faces.count;
+       face++) {
+    fprintf(file->stream, "%.15g,%.15g,%.15g,%.15g,", face->shape.centre.x, face->shape.centre.y,
+            face->pressure, face->shear);
     if (flow_case->has_coefficients)
-      fprintf(file->stream, "%.15g,%.15g,", (face->pressure - flow_case->reference.pressure) / dynamic_pressure(flow_case),
+      fprintf(file->stream, "%.15g,%.15g,",
+              (face->pressure - flow_case->reference.pressure) / dynamic_pressure(flow_case),
               face->shear / dynamic_pressure(flow_case));
     fprintf(file->stream, "%.15g,%.15g,%.15g\n", face->heat_flux, face->temperature, face->y_plus);
   }

@@ -13,12 +13,13 @@ typedef struct {
 typedef LIST_OF(double) Positions;
 
 typedef struct {
-  LIST_OF(SurfaceFace) faces; /* in order along the wall */
+  LIST_OF(SurfaceFace) faces;         /* in order along the wall */
   Positions separation, reattachment; /* x, ascending */
   double heat_flow, largest_y_plus;
 } WallSurface;
 
-Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid, const FaceFindings *findings,
-                      int group, WallSurface *surface);
+Error surface_measure(Pool *pool, const Case *flow_case, const Grid *grid,
+                      const FaceFindings *findings, int group, WallSurface *surface);
 
-Error surface_write(const char *folder, const Case *flow_case, int group, const WallSurface *surface);
+Error surface_write(const char *folder, const Case *flow_case, int group,
+                    const WallSurface *surface);

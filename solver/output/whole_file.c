@@ -9,7 +9,8 @@
 Error write_failure(const char *path) {
   bool full = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
   return fail(ERROR_SYSTEM, "cannot write %s: %s%s", path, strerror(errno),
-              full ? ". Earlier results are intact; make room, then run again with --restart." : "");
+              full ? ". Earlier results are intact; make room, then run again with --restart."
+                   : "");
 }
 
 static void discard(void *planned) {

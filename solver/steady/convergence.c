@@ -21,9 +21,12 @@ void note_peaks(Solver *solver, Readings readings) {
 static double residual_drop(const Solver *solver, const Reading *reading) {
   double epsilon = solver->device->scalar_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
   double noise[VARIABLES], worst = 0;
-  store_conserved(noise, 1, conserved_times(solver->survey.scale, roundings * epsilon * solver->survey.rms_rate));
+  store_conserved(
+      noise, 1,
+      conserved_times(solver->survey.scale, roundings * epsilon * solver->survey.rms_rate));
   for (int k = 0; k < VARIABLES; k++) {
-    double residual = reading->residuals[k], drop = residual == 0 ? 0 : residual / solver->now.peaks[k];
+    double residual = reading->residuals[k],
+           drop = residual == 0 ? 0 : residual / solver->now.peaks[k];
     if (residual <= noise[k])
       drop = fmin(drop, solver->flow_case->steady.tolerance);
     worst = isnan(drop) ? INFINITY : fmax(worst, drop);
@@ -39,7 +42,8 @@ static Error follow_lift(Solver *solver, Readings *reading) {
   if (!has_vortex)
     return NULL;
   Load load = walls_load(flow_case, reading_at(*reading, 0));
-  solver->now.lift = wedge(flow_case->drag_direction, vector_plus(load.pressure_force, load.friction_force));
+  solver->now.lift =
+      wedge(flow_case->drag_direction, vector_plus(load.pressure_force, load.friction_force));
   TRY(upload_conditions(solver, 0));
   TRY(refresh_ghosts(solver, solver_state(solver, 0)));
   return evaluate(solver, reading);

@@ -7,6 +7,7 @@
 
 void note_peaks(Solver *solver, Readings readings);
 
-/* Restores a closed domain's totals, updates the far field's vortex, and evaluates the state. `drop`
- * is the largest residual over its peak; one at round-off counts as at most the tolerance. */
+/* Restores a closed domain's totals, updates the far field's vortex, and evaluates the state.
+ * `drop` is the largest residual over its peak; one at round-off counts as at most the tolerance.
+ */
 Error steady_assess(Solver *solver, Readings *reading, double *drop);

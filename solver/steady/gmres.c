@@ -11,8 +11,11 @@ Error gmres_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count
   *gmres = (Gmres){.runs = (int)((cells + SUM_RUN - 1) / SUM_RUN)};
   size_t sums = (size_t)gmres->runs * (KRYLOV_DIMENSION + 1);
   TRY(multigrid_create(pool, solver, rungs, rung_count, &gmres->multigrid));
-  TRY(device_allocate(device, pool, cells * TUPLE_BYTES * (KRYLOV_DIMENSION + 1), &gmres->basis));
-  TRY(device_allocate(device, pool, cells * TUPLE_BYTES * KRYLOV_DIMENSION, &gmres->directions));
+  TRY(device_allocate(device, pool,
+                      vector_length((int)cells) * TUPLE_BYTES * (KRYLOV_DIMENSION + 1),
+                      &gmres->basis));
+  TRY(device_allocate(device, pool, vector_length((int)cells) * TUPLE_BYTES * KRYLOV_DIMENSION,
+                      &gmres->directions));
   TRY(device_allocate(device, pool, field_bytes(solver, VARIABLES), &gmres->trial_tendency));
   TRY(device_allocate(device, pool, sizeof gmres->host_coefficients, &gmres->coefficients));
   ALLOCATE(pool, gmres->host_sums, sums);
@@ -20,19 +23,24 @@ Error gmres_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count
 }
 
 static Launch on_vector(const Gmres *gmres, Launch launch, int vector) {
-  launch.count = gmres->multigrid.levels->cell_count, launch.row = vector, launch.part_count = gmres->runs;
+  launch.count = gmres->multigrid.levels->cell_count, launch.row = vector,
+  launch.part_count = gmres->runs;
   return launch;
 }
 
-static NDRange all_cells(Launch launch) { return (NDRange){.items = launch.count, .rows = 1}; }
+static NDRange all_cells(Launch launch) {
+  return (NDRange){.items = launch.count, .rows = 1};
+}
 
 /* Of vector launch.row with each from `first` to itself. */
-static Error inner_products(Gmres *gmres, Launch launch, Buffer vectors, int first, double *products) {
+static Error inner_products(Gmres *gmres, Launch launch, Buffer vectors, int first,
+                            double *products) {
   Device *device = gmres->multigrid.solver->device;
   NDRange range = {.items = gmres->runs, .rows = launch.row - first + 1};
   launch.first = first;
   LAUNCH(device, inner_products, &launch, range, vectors, gmres->sums);
-  TRY(device_read(device, gmres->sums, 0, sizeof(float) * (size_t)(range.items * range.rows), gmres->host_sums));
+  TRY(device_read(device, gmres->sums, 0, sizeof(float) * (size_t)(range.items * range.rows),
+                  gmres->host_sums));
   for (int k = 0; k < range.rows; k++) {
     products[k] = 0;
     for (int run = 0; run < gmres->runs; run++)
@@ -53,8 +61,10 @@ static void combine(Gmres *gmres, Launch launch, Buffer vectors, const double *c
   Device *device = gmres->multigrid.solver->device;
   for (int k = 0; k <= launch.row; k++)
     gmres->host_coefficients[k] = (float)coefficients[k];
-  device_start_write(device, gmres->coefficients, 0, sizeof gmres->host_coefficients, gmres->host_coefficients);
-  LAUNCH(device, combine, &launch, all_cells(launch), gmres->coefficients, vectors);
+  device_start_write(device, gmres->coefficients, 0, sizeof gmres->host_coefficients,
+                     gmres->host_coefficients);
+  NDRange lines = {.items = (launch.count + LINE_TUPLES - 1) / LINE_TUPLES, .rows = 1};
+  LAUNCH(device, combine, &launch, lines, gmres->coefficients, vectors);
 }
 
 static Error evaluate_trial(Gmres *gmres) {
@@ -81,22 +91,24 @@ static Error extend_basis(Gmres *gmres, Launch launch, int k) {
   Device *device = solver->device;
   const Level *finest = multigrid->levels;
   launch = on_vector(gmres, launch, k);
-  LAUNCH(device, integrate_residual, &launch, all_cells(launch), gmres->basis, multigrid->weights, finest->right_side);
+  LAUNCH(device, integrate_residual, &launch, all_cells(launch), gmres->basis, multigrid->weights,
+         finest->right_side);
   TRY(multigrid_cycle(multigrid));
   /* The root of the precision balances round-off against curvature. */
   double norm, typical_change = device->scalar_size == sizeof(float) ? 3e-4 : 1e-8;
   TRY(norm_of(gmres, on_vector(gmres, launch, 0), finest->solution, &norm));
   launch.numbers.factor = typical_change * sqrt((double)solver->mesh.grid->cell_count) / norm;
-  LAUNCH(device, perturb, &launch, all_cells(launch), solver_state(solver, 0), finest->solution, multigrid->places,
-         gmres->directions, solver_state(solver, 2));
+  LAUNCH(device, perturb, &launch, all_cells(launch), solver_state(solver, 0), finest->solution,
+         multigrid->places, gmres->directions, solver_state(solver, 2));
   TRY(evaluate_trial(gmres));
-  LAUNCH(device, differentiate, &launch, all_cells(launch), solver_state(solver, 1), gmres->trial_tendency,
-         finest->solution, multigrid->places, multigrid->weights, gmres->basis);
+  LAUNCH(device, differentiate, &launch, all_cells(launch), solver_state(solver, 1),
+         gmres->trial_tendency, finest->solution, multigrid->places, multigrid->weights,
+         gmres->basis);
   return NULL;
 }
 
-/* Classical Gram-Schmidt on vector k + 1, which takes one wait for the device. Gives column k of the
- * Hessenberg matrix. */
+/* Classical Gram-Schmidt on vector k + 1, which takes one wait for the device. Gives column k of
+ * the Hessenberg matrix. */
 static Error orthonormalise(Gmres *gmres, Launch launch, int k, double *column) {
   launch = on_vector(gmres, launch, k + 1);
   TRY(inner_products(gmres, launch, gmres->basis, 0, column));
@@ -166,8 +178,8 @@ Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double shar
   Solver *solver = gmres->multigrid.solver;
   launch = on_vector(gmres, launch, solve.iterations - 1);
   launch.numbers.factor = share;
-  LAUNCH(solver->device, newton_update, &launch, all_cells(launch), solver_state(solver, 0), gmres->directions,
-         gmres->multigrid.places, solver_state(solver, 2));
+  LAUNCH(solver->device, newton_update, &launch, all_cells(launch), solver_state(solver, 0),
+         gmres->directions, gmres->multigrid.places, solver_state(solver, 2));
   TRY(evaluate_trial(gmres));
   return weigh(gmres, launch, gmres->trial_tendency, solver_state(solver, 2), norm);
 }

@@ -1,5 +1,5 @@
-/* Flexible GMRES for one Newton step. The Jacobian is never formed: its product with a vector is the
- * difference of two residuals from the back end itself. */
+/* Flexible GMRES for one Newton step. The Jacobian is never formed: its product with a vector is
+ * the difference of two residuals from the back end itself. */
 #pragma once
 
 #include "steady/multigrid.h"
@@ -21,9 +21,10 @@ typedef struct {
 
 Error gmres_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Gmres *gmres);
 
-/* The solver's tendency must be in solver_state(solver, 1). `launch` has the units and the CFL number. */
+/* The solver's tendency must be in solver_state(solver, 1). `launch` has the units and the CFL
+ * number. */
 Error gmres_solve(Gmres *gmres, Launch launch, double tolerance, LinearSolve *solve);
 
-/* Puts the state, moved by `share` of the solve's step, into solver_state(solver, 2). Gives the norm
- * of the pseudo-time step's residual there. */
+/* Puts the state, moved by `share` of the solve's step, into solver_state(solver, 2). Gives the
+ * norm of the pseudo-time step's residual there. */
 Error gmres_try_step(Gmres *gmres, Launch launch, LinearSolve solve, double share, double *norm);

@@ -36,7 +36,8 @@ static Error map_cells(Pool *pool, Rung *fine) {
   GridLines lines;
   bool *dropped;
   TRY(grid_lines_find(&scratch, grid, &lines));
-  for (const Piece *piece = fine->partition.at; piece < fine->partition.at + fine->partition.count; piece++) {
+  for (const Piece *piece = fine->partition.at; piece < fine->partition.at + fine->partition.count;
+       piece++) {
     grid_line_fix(&lines, line_number(&lines, piece->block, 0, piece->i));
     grid_line_fix(&lines, line_number(&lines, piece->block, 1, piece->j));
   }
@@ -65,9 +66,10 @@ static Error thin_nodes(Pool *pool, const Rung *fine, int index, Block *coarse) 
 }
 
 static int coarser_border(const Rung *fine, const Grid *coarse, int border) {
-  return border == UNSET ? UNSET
-                         : border_beside(coarse, coarser_cell(fine, border_cell(&fine->grid, border)),
-                                         fine->grid.borders[border].side);
+  return border == UNSET
+             ? UNSET
+             : border_beside(coarse, coarser_cell(fine, border_cell(&fine->grid, border)),
+                             fine->grid.borders[border].side);
 }
 
 static Error coarsen(Pool *pool, Rung *fine, Rung *coarse) {
@@ -79,7 +81,8 @@ static Error coarsen(Pool *pool, Rung *fine, Rung *coarse) {
     TRY(thin_nodes(pool, fine, b, &blocks[b]));
   TRY(grid_assemble(pool, blocks, grid->block_count, &coarse->grid));
   for (int border = 0; border < grid->border_count; border++) {
-    Border from = grid->borders[border], *to = &coarse->grid.borders[coarser_border(fine, &coarse->grid, border)];
+    Border from = grid->borders[border],
+           *to = &coarse->grid.borders[coarser_border(fine, &coarse->grid, border)];
     to->boundary = from.boundary, to->reversed = from.reversed;
     to->partner = coarser_border(fine, &coarse->grid, from.partner);
   }
@@ -88,8 +91,10 @@ static Error coarsen(Pool *pool, Rung *fine, Rung *coarse) {
   for (int k = 0; k < fine->partition.count; k++) {
     Piece piece = fine->partition.at[k];
     CellPlace low = coarser_cell(fine, (CellPlace){piece.block, piece.i, piece.j});
-    CellPlace high = coarser_cell(fine, (CellPlace){piece.block, piece.i + piece.ni, piece.j + piece.nj});
-    coarse->partition.at[k] = (Piece){piece.block, low.i, low.j, high.i - low.i, high.j - low.j, piece.rank};
+    CellPlace high =
+        coarser_cell(fine, (CellPlace){piece.block, piece.i + piece.ni, piece.j + piece.nj});
+    coarse->partition.at[k] =
+        (Piece){piece.block, low.i, low.j, high.i - low.i, high.j - low.j, piece.rank};
   }
   return NULL;
 }

@@ -1,5 +1,5 @@
-/* A ladder of ever coarser grids, for grid sequencing and for multigrid. Each rung drops about every
- * second line of the one above, whatever the node counts. It keeps the lines at which joins,
+/* A ladder of ever coarser grids, for grid sequencing and for multigrid. Each rung drops about
+ * every second line of the one above, whatever the node counts. It keeps the lines at which joins,
  * boundaries and ranks' pieces end, so every rung has the same topology. */
 #pragma once
 

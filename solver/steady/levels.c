@@ -39,12 +39,15 @@ static Error upload_finest(Pool *pool, Multigrid *multigrid, Sides *neighbours, 
         boundaries[cell].beyond[side] = entries[places[cell] + side_step(*extent, side)];
       }
   Device *device = multigrid->solver->device;
-  TRY(device_allocate_copy(device, pool, places, sizeof *places * (size_t)count, &multigrid->places));
-  TRY(device_allocate_copy(device, pool, boundaries, sizeof *boundaries * (size_t)count, &multigrid->boundaries));
+  TRY(device_allocate_copy(device, pool, places, sizeof *places * (size_t)count,
+                           &multigrid->places));
+  TRY(device_allocate_copy(device, pool, boundaries, sizeof *boundaries * (size_t)count,
+                           &multigrid->boundaries));
   return device_allocate(device, pool, sizeof(Weights) * (size_t)count, &multigrid->weights);
 }
 
-static Error upload_level(Pool *pool, const Multigrid *multigrid, const Sides *neighbours, const int *senders, Level *level) {
+static Error upload_level(Pool *pool, const Multigrid *multigrid, const Sides *neighbours,
+                          const int *senders, Level *level) {
   Device *device = multigrid->solver->device;
   size_t entries = (size_t)level_entries(multigrid, level);
   SCOPED Pool scratch = {0};
@@ -52,7 +55,8 @@ static Error upload_level(Pool *pool, const Multigrid *multigrid, const Sides *n
   Routes *lines = &level->lines;
   TRY(routes_find(&scratch, neighbours, level->cell_count, lines));
   TRY(device_allocate_copy(device, pool, neighbours, sizeof(Sides) * count, &level->neighbours));
-  TRY(device_allocate_copy(device, pool, lines->routes, sizeof(Route) * (size_t)lines->route_count, &level->routes));
+  TRY(device_allocate_copy(device, pool, lines->routes, sizeof(Route) * (size_t)lines->route_count,
+                           &level->routes));
   TRY(device_allocate_copy(device, pool, lines->stops, sizeof(Stop) * 2 * count, &level->stops));
   TRY(device_allocate(device, pool, count * CELL_BLOCKS * MATRIX_BYTES, &level->matrix));
   TRY(device_allocate(device, pool, 2 * count * STOP_BLOCKS * MATRIX_BYTES, &level->factors));
@@ -60,7 +64,9 @@ static Error upload_level(Pool *pool, const Multigrid *multigrid, const Sides *n
   TRY(device_allocate(device, pool, 2 * count * TUPLE_BYTES, &level->forward));
   TRY(device_allocate(device, pool, entries * TUPLE_BYTES, &level->solution));
   device_zero(device, level->solution, entries * TUPLE_BYTES);
-  return device_allocate_copy(device, pool, senders, sizeof *senders * (size_t)multigrid->solver->mesh.outbox_cells, &level->senders);
+  return device_allocate_copy(device, pool, senders,
+                              sizeof *senders * (size_t)multigrid->solver->mesh.outbox_cells,
+                              &level->senders);
 }
 
 /* Returns the coarse level's cell count. */
@@ -80,7 +86,8 @@ static int find_parents(const Mesh *mesh, const Rung *fine, int *parents) {
   return first;
 }
 
-static Error upload_family(Pool *pool, const Multigrid *multigrid, const int *parents, Level *fine, Level *coarse) {
+static Error upload_family(Pool *pool, const Multigrid *multigrid, const int *parents, Level *fine,
+                           Level *coarse) {
   Device *device = multigrid->solver->device;
   SCOPED Pool scratch = {0};
   int *firsts, *children;
@@ -93,9 +100,11 @@ static Error upload_family(Pool *pool, const Multigrid *multigrid, const int *pa
   for (int cell = 0; cell < fine->cell_count; cell++)
     children[firsts[parents[cell] + 1]++] = cell;
   size_t bytes = sizeof(int) * (size_t)fine->cell_count;
-  TRY(device_allocate_copy(device, pool, parents, sizeof(int) * (size_t)level_entries(multigrid, fine), &fine->parents));
+  TRY(device_allocate_copy(device, pool, parents,
+                           sizeof(int) * (size_t)level_entries(multigrid, fine), &fine->parents));
   TRY(device_allocate_copy(device, pool, children, bytes, &coarse->children));
-  return device_allocate_copy(device, pool, firsts, sizeof(int) * (size_t)(coarse->cell_count + 1), &coarse->first_children);
+  return device_allocate_copy(device, pool, firsts, sizeof(int) * (size_t)(coarse->cell_count + 1),
+                              &coarse->first_children);
 }
 
 static void join_parents(const Sides *fine, int fine_count, const int *parents, Sides *coarse) {
@@ -108,9 +117,13 @@ static void join_parents(const Sides *fine, int fine_count, const int *parents, 
         coarse[parents[cell]].beyond[side] = parents[fine[cell].beyond[side]];
 }
 
-Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Multigrid *multigrid) {
+Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count,
+                       Multigrid *multigrid) {
   SCOPED Pool scratch = {0};
-  *multigrid = (Multigrid){.solver = solver, .level_count = 1, .sweeps = 1, .levels[0].cell_count = (int)solver->mesh.cell_count};
+  *multigrid = (Multigrid){.solver = solver,
+                           .level_count = 1,
+                           .sweeps = 1,
+                           .levels[0].cell_count = (int)solver->mesh.cell_count};
   Level *level = multigrid->levels;
   Sides *neighbours;
   ALLOCATE(&scratch, neighbours, level->cell_count);
@@ -122,7 +135,9 @@ Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_c
   TRY(device_allocate(solver->device, pool, outbox_cells * TUPLE_BYTES, &multigrid->outbox));
   TRY(upload_finest(pool, multigrid, neighbours, senders));
   TRY(upload_level(pool, multigrid, neighbours, senders, level));
-  for (; multigrid->level_count < rung_count && rungs[multigrid->level_count - 1].grid.cell_count > COARSEST_CELLS; multigrid->level_count++, level++) {
+  for (; multigrid->level_count < rung_count &&
+         rungs[multigrid->level_count - 1].grid.cell_count > COARSEST_CELLS;
+       multigrid->level_count++, level++) {
     int *parents;
     Sides *fine = neighbours;
     ALLOCATE(&scratch, parents, level_entries(multigrid, level));

@@ -11,7 +11,7 @@ typedef struct {
   int cell_count;
   Routes lines; /* only its counts last */
   Buffer neighbours, routes, stops, matrix, factors, right_side, forward, solution;
-  Buffer senders; /* the cell behind each slot of the outbox */
+  Buffer senders;                  /* the cell behind each slot of the outbox */
   Buffer parents;                  /* on the next level */
   Buffer first_children, children; /* on the one before */
 } Level;
@@ -32,7 +32,8 @@ static inline int level_entries(const Multigrid *multigrid, const Level *level) 
   return level->cell_count + 1 + multigrid->solver->mesh.inbox_cells;
 }
 
-Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Multigrid *multigrid);
+Error multigrid_create(Pool *pool, Solver *solver, const Rung *rungs, int rung_count,
+                       Multigrid *multigrid);
 
 /* Linearises about the solver's current state, with the pseudo-time step of launch.numbers.cfl. */
 void multigrid_factor(const Multigrid *multigrid, Launch launch);

@@ -6,8 +6,6 @@
 #include "steady/prolongation.h"
 #include "stepping/advance.h"
 #include "stepping/initial.h"
-#include <stdio.h>
-#include <stdlib.h>
 
 /* A run has stalled after PATIENCE steps without a new low. */
 enum { PATIENCE = 60, HALVINGS = 2, SETBACKS_ALLOWED = 2 };
@@ -19,7 +17,8 @@ static const double coarse_tolerance = 1e-3;
 static const double linear_tolerance = 0.05;
 static const double cautious_cfl = 100, sequenced_cfl = 1e4, least_cfl = 0.1, largest_cfl = 1e8;
 
-/* In steps for each cell across the grid, so that a burst carries a wave a fixed share of the way. */
+/* In steps for each cell across the grid, so that a burst carries a wave a fixed share of the way.
+ */
 static const double shortest_burst = 1, longest_burst = 16;
 
 struct Newton {
@@ -36,14 +35,22 @@ struct Newton {
 };
 
 double newton_cell_bytes(const Case *flow_case) {
-  double level = (CELL_BLOCKS + 2 * STOP_BLOCKS) * MATRIX_BYTES + 4 * TUPLE_BYTES + sizeof(Sides) + 2 * sizeof(Stop);
-  double vectors = (2 * KRYLOV_DIMENSION + 3) * TUPLE_BYTES + VARIABLES * precision_bytes(flow_case->precision);
+  double level = (CELL_BLOCKS + 2 * STOP_BLOCKS) * MATRIX_BYTES + 4 * TUPLE_BYTES + sizeof(Sides) +
+                 2 * sizeof(Stop);
+  double vectors =
+      (2 * KRYLOV_DIMENSION + 3) * TUPLE_BYTES + VARIABLES * precision_bytes(flow_case->precision);
   /* Coarser levels add a third, and so, for a while, do the coarser grids' solvers. */
   return (level * 4 / 3 + vectors) * 4 / 3;
 }
 
-static Error newton_on(Pool *pool, Solver *solver, const Rung *rungs, int rung_count, Newton *newton) {
-  *newton = (Newton){solver, rungs, rung_count, .is_cold = true, .cfl = cautious_cfl, .burst = shortest_burst,
+static Error newton_on(Pool *pool, Solver *solver, const Rung *rungs, int rung_count,
+                       Newton *newton) {
+  *newton = (Newton){solver,
+                     rungs,
+                     rung_count,
+                     .is_cold = true,
+                     .cfl = cautious_cfl,
+                     .burst = shortest_burst,
                      .lowest_norm = INFINITY};
   return gmres_create(pool, solver, rungs, rung_count, &newton->gmres);
 }
@@ -80,7 +87,8 @@ static bool can_sequence(const Newton *newton) {
   return true;
 }
 
-/* Shocks and bubbles move about a cell an iteration, so they are put in place where cells are few. */
+/* Shocks and bubbles move about a cell an iteration, so they are put in place where cells are few.
+ */
 static Error start_from_coarser(Newton *newton) {
   SCOPED Pool scratch = {0};
   const Rung *rung = &newton->rungs[1];
@@ -88,13 +96,15 @@ static Error start_from_coarser(Newton *newton) {
   flow_case.probes.count = 0;
   Solver solver;
   Newton coarse;
-  TRY(solver_create(&scratch, &flow_case, &rung->grid, rung->partition, newton->solver->device, &solver));
+  TRY(solver_create(&scratch, &flow_case, &rung->grid, rung->partition, newton->solver->device,
+                    &solver));
   TRY(upload_state(&solver, initial_rows(&solver.mesh)));
   advance_begin(&solver);
   TRY(newton_on(&scratch, &solver, rung, newton->rung_count - 1, &coarse));
-  TRY(iterate(&coarse, fmax(coarse_tolerance, flow_case.steady.tolerance), MOST_COARSE_STEPS, &(bool){false}));
-  newton->other_evaluations =
-      newton_evaluations(&coarse) * (double)rung->grid.cell_count / (double)newton->rungs->grid.cell_count;
+  TRY(iterate(&coarse, fmax(coarse_tolerance, flow_case.steady.tolerance), MOST_COARSE_STEPS,
+              &(bool){false}));
+  newton->other_evaluations = newton_evaluations(&coarse) * (double)rung->grid.cell_count /
+                              (double)newton->rungs->grid.cell_count;
   newton->cfl = fmin(coarse.cfl, sequenced_cfl);
   return prolong_state(&solver, newton->rungs, newton->solver);
 }
@@ -107,8 +117,8 @@ static Error burst_of_explicit_steps(Newton *newton) {
   int last = before.step + (int)(newton->burst * sqrt((double)solver->mesh.grid->cell_count));
   for (Batch batch = {0}; solver->now.step < last && !batch.diverged;)
     TRY(advance(solver, INFINITY, last - solver->now.step, &batch));
-  newton->other_evaluations += (solver->now.step - before.step) * stages_per_step(solver->flow_case);
-  if (getenv("T_LOG")) printf("%7zu step %3d cfl %8.2g its %2d RELAX %d\n", solver->mesh.cell_count, before.step, 0., (solver->now.step - before.step) / 5, solver->now.step - before.step);
+  newton->other_evaluations +=
+      (solver->now.step - before.step) * stages_per_step(solver->flow_case);
   solver->now = before;
   newton->burst = fmin(2 * newton->burst, longest_burst);
   newton->setbacks = 0;
@@ -120,7 +130,8 @@ static Launch scaled_launch(const Newton *newton) {
   const Survey *survey = &newton->solver->survey;
   Launch launch = newton->solver->launch;
   double density = survey->scale.mass, speed = survey->scale.x_momentum / density;
-  launch.numbers.units = (Units){density, speed, 1 / density, 1 / speed, 1 / survey->area, 1 / survey->rms_rate};
+  launch.numbers.units =
+      (Units){density, speed, 1 / density, 1 / speed, 1 / survey->area, 1 / survey->rms_rate};
   launch.numbers.cfl = newton->cfl;
   return launch;
 }
@@ -140,17 +151,18 @@ static Error take_newton_step(Newton *newton, double excess) {
   LinearSolve solve;
   TRY(gmres_solve(&newton->gmres, launch, fmax(linear_tolerance, fmin(0.5 / excess, 0.2)), &solve));
   double share = 2, left = INFINITY;
-  for (int halving = 0; halving <= HALVINGS && !(left < 1) && isfinite(solve.reduction); halving++) {
+  for (int halving = 0; halving <= HALVINGS && !(left < 1) && isfinite(solve.reduction);
+       halving++) {
     share /= 2;
     TRY(gmres_try_step(&newton->gmres, launch, solve, share, &left));
     left /= solve.initial_norm;
   }
-  if (getenv("T_LOG")) printf("%7zu step %3d cfl %8.2g its %2d red %.3f share %.2f unsteady %.3f norm %.2e\n", solver->mesh.cell_count, solver->now.step, newton->cfl, solve.iterations, solve.reduction, share, left, solve.initial_norm);
   if (left < 1)
     solver->current = (solver->current + 2) % 3;
   bool fell_short = left > fmax(0.8, 1.5 * solve.reduction);
   newton->setbacks = !(left < 1) ? SETBACKS_ALLOWED : fell_short ? newton->setbacks + 1 : 0;
-  newton->cfl = fmin(fmax(newton->cfl * cfl_growth(share, solve.reduction, left), least_cfl), largest_cfl);
+  newton->cfl =
+      fmin(fmax(newton->cfl * cfl_growth(share, solve.reduction, left), least_cfl), largest_cfl);
   newton->steps_since_lowest++;
   if (solve.initial_norm < 0.9 * newton->lowest_norm)
     newton->lowest_norm = solve.initial_norm, newton->steps_since_lowest = 0;
@@ -171,9 +183,13 @@ Error newton_step(Newton *newton, double excess) {
   return NULL;
 }
 
-bool newton_has_stalled(const Newton *newton) { return newton->steps_since_lowest > PATIENCE; }
+bool newton_has_stalled(const Newton *newton) {
+  return newton->steps_since_lowest > PATIENCE;
+}
 
-double newton_evaluations(const Newton *newton) { return newton->gmres.evaluations + newton->other_evaluations; }
+double newton_evaluations(const Newton *newton) {
+  return newton->gmres.evaluations + newton->other_evaluations;
+}
 
 Error newton_solve(Solver *solver, bool *converged) {
   SCOPED Pool scratch = {0};

@@ -26,8 +26,10 @@ static Primitive parent_state(const Parent *parent, int index) {
 
 /* Van Leer's limiter makes no new extremes, so the result is positive. */
 static Primitive slope_at(const Parent *parent, int index, int step) {
-  Primitive behind = primitive_minus(parent_state(parent, index), parent_state(parent, index - step));
-  Primitive ahead = primitive_minus(parent_state(parent, index + step), parent_state(parent, index));
+  Primitive behind =
+      primitive_minus(parent_state(parent, index), parent_state(parent, index - step));
+  Primitive ahead =
+      primitive_minus(parent_state(parent, index + step), parent_state(parent, index));
 #define SLOPE(field) limiter_van_leer(behind.field, ahead.field, 0)
   return (Primitive){SLOPE(density), SLOPE(u), SLOPE(v), SLOPE(pressure)};
 #undef SLOPE
@@ -42,11 +44,15 @@ static Error prolonged_row(const void *context, Row row) {
   double up = offset_within(parent->rung->coarse_cells[2 * start.block + 1], start.j);
   for (int i = 0; i < row.piece.ni; i++) {
     int index = first + columns[start.i + i] - coarse_start.i;
-    Primitive state = primitive_plus(parent_state(parent, index), up, slope_at(parent, index, pitch));
-    Primitive sloped = primitive_plus(state, offset_within(columns, start.i + i), slope_at(parent, index, 1));
+    Primitive state =
+        primitive_plus(parent_state(parent, index), up, slope_at(parent, index, pitch));
+    Primitive sloped =
+        primitive_plus(state, offset_within(columns, start.i + i), slope_at(parent, index, 1));
     /* The two slopes together can still empty a corner. */
-    state = sloped.density > state.density / 4 && sloped.pressure > state.pressure / 4 ? sloped : state;
-    store_conserved(row.values + i, row.plane, to_conserved(parent->mesh->flow_case->model.gas, state));
+    state =
+        sloped.density > state.density / 4 && sloped.pressure > state.pressure / 4 ? sloped : state;
+    store_conserved(row.values + i, row.plane,
+                    to_conserved(parent->mesh->flow_case->model.gas, state));
   }
   return NULL;
 }

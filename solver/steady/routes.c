@@ -6,8 +6,8 @@ enum { LONGEST_ROUTE = 128 };
 typedef struct {
   const Sides *neighbours;
   int none;
-  bool (*visited)[2];  /* by cell and direction */
-  unsigned *colours;   /* by cell: a bit for each route through it */
+  bool (*visited)[2]; /* by cell and direction */
+  unsigned *colours;  /* by cell: a bit for each route through it */
 } Network;
 
 typedef struct {
@@ -46,7 +46,8 @@ static Route follow(const Network *network, Visit at, Stop *stops, int first) {
   for (; is_open(network, at) && route.end - first < LONGEST_ROUTE; at = step_on(network, at)) {
     const int *beyond = network->neighbours[at.cell].beyond;
     network->visited[at.cell][at.entry_side / 2] = true;
-    stops[route.end++] = (Stop){at.cell, at.entry_side, {beyond[at.entry_side ^ 2], beyond[at.entry_side ^ 3]}};
+    stops[route.end++] =
+        (Stop){at.cell, at.entry_side, {beyond[at.entry_side ^ 2], beyond[at.entry_side ^ 3]}};
     route.after = beyond[at.entry_side ^ 1];
   }
   return route;
@@ -60,7 +61,8 @@ static unsigned colours_at(const Network *network, int cell) {
 static int colour_route(const Network *network, Route route, const Stop *stops) {
   unsigned taken = colours_at(network, route.before) | colours_at(network, route.after);
   for (const Stop *stop = stops + route.first; stop < stops + route.end; stop++)
-    taken |= colours_at(network, stop->cell) | colours_at(network, stop->flanks[0]) | colours_at(network, stop->flanks[1]);
+    taken |= colours_at(network, stop->cell) | colours_at(network, stop->flanks[0]) |
+             colours_at(network, stop->flanks[1]);
   int colour = __builtin_ffs((int)~taken) - 1;
   for (int k = route.first; k < route.end && colour >= 0; k++)
     network->colours[stops[k].cell] |= 1U << colour;
@@ -79,7 +81,8 @@ static Error sort_by_colour(Pool *pool, Routes found, const int *colours, Routes
       if (colours[k] != colour)
         continue;
       memcpy(sorted->stops + used, found.stops + route.first, sizeof(Stop) * (size_t)length);
-      sorted->routes[sorted->route_count++] = (Route){used, used + length, route.before, route.after};
+      sorted->routes[sorted->route_count++] =
+          (Route){used, used + length, route.before, route.after};
       used += length;
     }
     sorted->first_routes[colour + 1] = sorted->route_count;
@@ -101,7 +104,8 @@ Error routes_find(Pool *pool, const Sides *neighbours, int cell_count, Routes *r
   for (int direction = ALONG_J; direction >= ALONG_I; direction--)
     for (int cell = 0; cell < cell_count; cell++)
       while (!network.visited[cell][direction]) {
-        Route route = follow(&network, line_start(&network, (Visit){cell, 2 * direction}), found.stops, used);
+        Route route =
+            follow(&network, line_start(&network, (Visit){cell, 2 * direction}), found.stops, used);
         int colour = colours[found.route_count] = colour_route(&network, route, found.stops);
         if (colour < 0)
           return fail(ERROR_INPUT, "the blocks are joined too intricately for the steady solver; "

@@ -2,7 +2,9 @@
 
 #include "stepping/pass.h"
 
-static bool is_zero(Formula formula) { return !formula.parser && formula.value == 0; }
+static bool is_zero(Formula formula) {
+  return !formula.parser && formula.value == 0;
+}
 
 static bool keeps_mass(const Case *flow_case) {
   bool keeps = !flow_case->sponges.count && is_zero(flow_case->source.supply[0]);
@@ -37,7 +39,8 @@ static Error measure_totals(Solver *solver, double totals[VARIABLES]) {
   for (int k = 0; k < mesh->piece_count; launch.first += mesh->pieces[k++].nj) {
     launch.extent = mesh->extents[k];
     NDRange range = {.items = launch.extent.nj, .rows = 1};
-    LAUNCH(solver->device, row_totals, &launch, range, solver_state(solver, 0), solver->geometry, sums);
+    LAUNCH(solver->device, row_totals, &launch, range, solver_state(solver, 0), solver->geometry,
+           sums);
   }
   TRY(device_read_reals(solver->device, sums, 0, values, rows));
   for (size_t k = 0; k < values; k++)

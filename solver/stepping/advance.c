@@ -15,8 +15,8 @@ static const double first_step_ticks = 0x1p28, least_step_ticks = 16;
  * step at which the stage's state stands. */
 static const struct {
   double start_weight, time;
-} tableaux[][3] = {[INTEGRATOR_RK2] = {{0, 0}, {0.5, 1}},
-                   [INTEGRATOR_RK3] = {{0, 0}, {0.75, 1}, {1.0 / 3, 0.5}}};
+} tableaux[][3] = {
+    [INTEGRATOR_RK2] = {{0, 0}, {0.5, 1}}, [INTEGRATOR_RK3] = {{0, 0}, {0.75, 1}, {1.0 / 3, 0.5}}};
 
 static const Clock unreached = {NOT_REACHED, 0, NO_BAD_CELL};
 
@@ -25,17 +25,21 @@ static int standing_clock(const Solver *solver) {
   return solver->monitors.capacity * stages_per_step(solver->flow_case) + 1;
 }
 
-int clock_count(const Solver *solver) { return standing_clock(solver) + 2; }
+int clock_count(const Solver *solver) {
+  return standing_clock(solver) + 2;
+}
 
 Error clocks_create(Pool *pool, Solver *solver) {
   ALLOCATE(pool, solver->host_clocks, clock_count(solver));
   solver->host_clocks[standing_clock(solver)] = (Clock){0, float_bits(1), NO_BAD_CELL};
-  return device_write(solver->device, solver->clocks, 0, sizeof(Clock) * (size_t)clock_count(solver), solver->host_clocks);
+  return device_write(solver->device, solver->clocks, 0,
+                      sizeof(Clock) * (size_t)clock_count(solver), solver->host_clocks);
 }
 
 static Ticks ticks_at(const Solver *solver, double time) {
-  return isfinite(time) && isfinite(solver->now.tick) ? llround(fmin(time / solver->now.tick, (double)LAST_TICK))
-                                                      : LAST_TICK;
+  return isfinite(time) && isfinite(solver->now.tick)
+             ? llround(fmin(time / solver->now.tick, (double)LAST_TICK))
+             : LAST_TICK;
 }
 
 static void adopt_standing(Solver *solver) {
@@ -64,12 +68,14 @@ void advance_resume(Solver *solver, Standing saved) {
   /* The host's rate differs from the device's by a rounding, and by taking the strongest sponge to
    * be everywhere. It wins only if the case has changed it by more. */
   double rate = bits_float(saved.clock.rate) / saved.tick, surveyed = solver->survey.rate;
-  if (saved.clock.time && !(rate > 0 && rate < 1.001 * surveyed && rate > 0.999 * (surveyed - solver->largest_decay)))
+  if (saved.clock.time &&
+      !(rate > 0 && rate < 1.001 * surveyed && rate > 0.999 * (surveyed - solver->largest_decay)))
     solver->now.clock.rate = rate_bits(solver->launch, surveyed);
 }
 
 static Error read_clock(Solver *solver, int index, Clock *clock) {
-  return device_read(solver->device, solver->clocks, (size_t)index * sizeof *clock, sizeof *clock, clock);
+  return device_read(solver->device, solver->clocks, (size_t)index * sizeof *clock, sizeof *clock,
+                     clock);
 }
 
 /* Formulas in `time` are evaluated on the host, which must wait for the step's length. */
@@ -78,7 +84,8 @@ static Error update_timed_boundaries(Solver *solver, Pass pass, double share) {
   TRY(read_clock(solver, pass.clock, &clock));
   if (!clock_runs(clock, solver->launch.stop))
     return NULL;
-  double ticks = (double)clock.time + (share > 0 ? share * (double)step_ticks(solver->launch, clock) : 0);
+  double ticks =
+      (double)clock.time + (share > 0 ? share * (double)step_ticks(solver->launch, clock) : 0);
   return upload_conditions(solver, ticks * solver->now.tick);
 }
 
@@ -87,7 +94,8 @@ static Error enqueue_step(Solver *solver, int row) {
   int stages = stages_per_step(flow_case);
   /* RK2 ends in the second spare buffer, and RK3 back in the first. */
   int first = row * (stages == 2 ? 2 : 1);
-  Pass pass = {.start = solver_state(solver, first), .next = solver_state(solver, first), .row = row};
+  Pass pass = {
+      .start = solver_state(solver, first), .next = solver_state(solver, first), .row = row};
   for (int stage = 0; stage < stages; stage++) {
     pass.kind = !stage ? STAGE_FIRST : stage < stages - 1 ? STAGE_MIDDLE : STAGE_LAST;
     pass.state = pass.next;
@@ -116,7 +124,8 @@ static Error enqueue_step(Solver *solver, int row) {
 static Error read_cell(Solver *solver, Buffer state, int cell, Conserved *value) {
   double values[VARIABLES];
   for (size_t k = 0; k < VARIABLES; k++)
-    TRY(device_read_reals(solver->device, state, k * (size_t)solver->mesh.plane + (size_t)cell, 1, &values[k]));
+    TRY(device_read_reals(solver->device, state, k * (size_t)solver->mesh.plane + (size_t)cell, 1,
+                          &values[k]));
   *value = load_conserved(values, 1);
   return NULL;
 }
@@ -142,8 +151,8 @@ static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch
   size_t bytes = sizeof *clocks * (size_t)(steps * stages + 1);
   for (int k = 0; k <= steps * stages; k++)
     clocks[k] = k ? unreached : now->clock;
-  /* The staged pipeline finds its own rate as each step begins. The first is the host's, which knows
-   * what is about to flow in. */
+  /* The staged pipeline finds its own rate as each step begins. The first is the host's, which
+   * knows what is about to flow in. */
   if (!solver_is_fused(solver) && now->clock.time)
     clocks[0].rate = 0;
   device_start_write(solver->device, solver->clocks, 0, bytes, clocks);
@@ -159,7 +168,8 @@ static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch
     reading_at(batch->readings, row)->time = now->time;
     now->clock = clocks[(row + 1) * stages];
     if (!case_is_steady(solver->flow_case))
-      now->time = now->clock.time == solver->launch.stop ? stop_time : (double)now->clock.time * now->tick;
+      now->time =
+          now->clock.time == solver->launch.stop ? stop_time : (double)now->clock.time * now->tick;
   }
   solver->current = (solver->current + done * (stages == 2 ? 2 : 1)) % 3;
   batch->diverged = done < steps && now->clock.time < solver->launch.stop;
@@ -181,7 +191,8 @@ Error advance(Solver *solver, double stop_time, int steps, Batch *batch) {
   /* A step that failed later in the batch will fail again, first in the next. */
   batch->retook = batch->diverged;
   batch->diverged &= !batch->readings.count;
-  for (int halvings = 1; batch->diverged && cfl <= STABLE_CFL && halvings <= MOST_HALVINGS; halvings++) {
+  for (int halvings = 1; batch->diverged && cfl <= STABLE_CFL && halvings <= MOST_HALVINGS;
+       halvings++) {
     launch->numbers.cfl = ldexp(cfl, -halvings);
     TRY(run_batch(solver, stop_time, 1, batch));
     now->retakes += !batch->diverged;
@@ -200,7 +211,8 @@ Error advance_warm_up(Solver *solver) {
 }
 
 Error store_tendency(Solver *solver, Buffer state, Buffer tendency) {
-  return pass_run(solver, (Pass){STAGE_STORE, state, state, tendency, 0, standing_clock(solver), 0});
+  return pass_run(solver,
+                  (Pass){STAGE_STORE, state, state, tendency, 0, standing_clock(solver), 0});
 }
 
 Error evaluate(Solver *solver, Readings *reading) {

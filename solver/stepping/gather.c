@@ -9,14 +9,16 @@ enum { SLAB_CELLS = 1 << 18 };
 static Error read_slab(Solver *solver, Buffer buffer, Slab *slab) {
   const Mesh *mesh = &solver->mesh;
   Piece piece = slab->piece;
-  size_t first = (size_t)(mesh_index(mesh, (CellPlace){piece.block, piece.i, piece.j}) - slab->first);
+  size_t first =
+      (size_t)(mesh_index(mesh, (CellPlace){piece.block, piece.i, piece.j}) - slab->first);
   for (size_t field = 0; field < (size_t)slab->fields; field++)
     TRY(device_read_reals(solver->device, buffer, field * (size_t)mesh->plane + first, slab->plane,
                           slab->values + field * slab->plane));
   return NULL;
 }
 
-static Error pass_slab(Solver *solver, Buffer buffer, int fields, Piece piece, SlabSink sink, void *context) {
+static Error pass_slab(Solver *solver, Buffer buffer, int fields, Piece piece, SlabSink sink,
+                       void *context) {
   int pitch = mesh_pitch(&solver->mesh, piece.ni);
   size_t plane = (size_t)pitch * (size_t)(piece.nj + 2), values = plane * (size_t)fields;
   Slab *slab = malloc(sizeof *slab + values * sizeof(double));
@@ -76,16 +78,18 @@ Error gather_faces(Pool *pool, Solver *solver, FaceFindings **findings) {
   TRY(mesh_perimeter(&scratch, mesh, &faces));
   ALLOCATE(&scratch, fluxes, mesh->face_count);
   ALLOCATE(&scratch, states, mesh->face_count);
-  TRY(device_read_reals(solver->device, solver->monitors.records, 0, (size_t)mesh->face_count * FACE_RECORD,
-                        (double *)fluxes));
+  TRY(device_read_reals(solver->device, solver->monitors.records, 0,
+                        (size_t)mesh->face_count * FACE_RECORD, (double *)fluxes));
   TRY(sample_sides(solver, faces, (double *)states));
   ALLOCATE(pool, *findings, mesh->grid->border_count);
   for (int k = 0; k < mesh->face_count; k++) {
     double sign = side_is_high(faces[k].side) ? 1 : -1;
     if (faces[k].border != UNSET)
-      (*findings)[faces[k].border] = (FaceFindings){conserved_times(fluxes[k][0], sign),
-                                                    conserved_times(fluxes[k][1], sign), states[k][0], states[k][1]};
+      (*findings)[faces[k].border] =
+          (FaceFindings){conserved_times(fluxes[k][0], sign), conserved_times(fluxes[k][1], sign),
+                         states[k][0], states[k][1]};
   }
-  team_sum((double *)*findings, mesh->grid->border_count * (int)(sizeof **findings / sizeof(double)));
+  team_sum((double *)*findings,
+           mesh->grid->border_count * (int)(sizeof **findings / sizeof(double)));
   return NULL;
 }

@@ -6,23 +6,27 @@
 /* On 0 to 1, by the number of points. */
 static const struct {
   double position, weight;
-} gauss[][3] = {[1] = {{0.5, 1}},
-                [2] = {{0.21132486540518712, 0.5}, {0.78867513459481288, 0.5}},
-                [3] = {{0.11270166537925831, 5.0 / 18}, {0.5, 8.0 / 18}, {0.88729833462074169, 5.0 / 18}}};
+} gauss[][3] = {
+    [1] = {{0.5, 1}},
+    [2] = {{0.21132486540518712, 0.5}, {0.78867513459481288, 0.5}},
+    [3] = {{0.11270166537925831, 5.0 / 18}, {0.5, 8.0 / 18}, {0.88729833462074169, 5.0 / 18}}};
 
 static Error cell_average(const Case *flow_case, const Block *block, CellPlace cell, int points,
                           Conserved *average) {
   Vector corner = node_at(block, cell.i, cell.j);
   Vector along_i = vector_minus(node_at(block, cell.i + 1, cell.j), corner);
   Vector along_j = vector_minus(node_at(block, cell.i, cell.j + 1), corner);
-  Vector twist = vector_minus(cell_quad(block, cell.i, cell.j).rising, vector_plus(along_i, along_j));
+  Vector twist =
+      vector_minus(cell_quad(block, cell.i, cell.j).rising, vector_plus(along_i, along_j));
   Conserved first = {0}, sum = {0};
   double total = 0;
   for (int k = 0; k < points * points; k++) {
     double s = gauss[points][k % points].position, t = gauss[points][k / points].position;
-    Vector by_s = vector_plus(along_i, vector_times(twist, t)), by_t = vector_plus(along_j, vector_times(twist, s));
+    Vector by_s = vector_plus(along_i, vector_times(twist, t)),
+           by_t = vector_plus(along_j, vector_times(twist, s));
     Vector at = vector_plus(corner, vector_plus(vector_times(by_s, s), vector_times(along_j, t)));
-    double weight = gauss[points][k % points].weight * gauss[points][k / points].weight * fabs(wedge(by_s, by_t));
+    double weight = gauss[points][k % points].weight * gauss[points][k / points].weight *
+                    fabs(wedge(by_s, by_t));
     Primitive state;
     TRY(flow_state_at(flow_case, &flow_case->initial.state, NULL, at, 0, &state));
     /* As differences from the first point, so that a uniform cell is exact. */
@@ -38,8 +42,8 @@ static Error cell_average(const Case *flow_case, const Block *block, CellPlace c
 static Error initial_row(const void *context, Row row) {
   const Mesh *mesh = context;
   const StateSettings *state = &mesh->flow_case->initial.state;
-  bool varies = state->density.parser || state->u.parser || state->v.parser || state->pressure.parser ||
-                state->temperature.parser;
+  bool varies = state->density.parser || state->u.parser || state->v.parser ||
+                state->pressure.parser || state->temperature.parser;
   Conserved average = {0};
   for (int i = 0; i < row.piece.ni; i++) {
     if (varies || !i)
@@ -50,4 +54,6 @@ static Error initial_row(const void *context, Row row) {
   return NULL;
 }
 
-RowSource initial_rows(const Mesh *mesh) { return (RowSource){initial_row, mesh}; }
+RowSource initial_rows(const Mesh *mesh) {
+  return (RowSource){initial_row, mesh};
+}

@@ -9,7 +9,8 @@ enum { SHORTEST_BATCH = 16, LONGEST_BATCH = 1024, LONGEST_SPAN = 64 };
 
 size_t reading_width(const Case *flow_case) {
   return (sizeof(Reading) + sizeof(Load) * (size_t)flow_case->groups.count +
-          sizeof(Conserved) * (size_t)flow_case->probes.count) / sizeof(double);
+          sizeof(Conserved) * (size_t)flow_case->probes.count) /
+         sizeof(double);
 }
 
 static Error list_spans(Pool *pool, Solver *solver) {
@@ -28,10 +29,12 @@ static Error list_spans(Pool *pool, Solver *solver) {
     int border = faces[face].border;
     if (border_rule(flow_case, mesh->grid, border) == GHOST_COPY)
       continue;
-    SpanFacts facts = {.group = flow_case->boundaries.at[mesh->grid->borders[border].boundary].group,
+    SpanFacts facts = {.group =
+                           flow_case->boundaries.at[mesh->grid->borders[border].boundary].group,
                        .sign = side_is_high(faces[face].side) ? 1 : -1};
-    if (last < 0 || spans[last].first_face + spans[last].count != face || spans[last].count == LONGEST_SPAN ||
-        monitors->span_facts[last].group != facts.group || monitors->span_facts[last].sign != facts.sign) {
+    if (last < 0 || spans[last].first_face + spans[last].count != face ||
+        spans[last].count == LONGEST_SPAN || monitors->span_facts[last].group != facts.group ||
+        monitors->span_facts[last].sign != facts.sign) {
       last = monitors->span_count++;
       spans[last].first_face = face;
       monitors->span_facts[last] = facts;
@@ -39,11 +42,13 @@ static Error list_spans(Pool *pool, Solver *solver) {
     BorderShape shape = border_shape(mesh->grid, border);
     arms[face] = vector_minus(shape.centre, load_vector(flow_case->reference.moment_centre, 1));
     spans[last].count++;
-    monitors->span_facts[last].normal = vector_plus(monitors->span_facts[last].normal, shape.normal);
+    monitors->span_facts[last].normal =
+        vector_plus(monitors->span_facts[last].normal, shape.normal);
     monitors->span_facts[last].moment += wedge(arms[face], shape.normal);
   }
   size_t values = 2 * (size_t)mesh->face_count;
-  TRY(device_allocate_copy(solver->device, pool, spans, sizeof *spans * (size_t)monitors->span_count, &monitors->spans));
+  TRY(device_allocate_copy(solver->device, pool, spans,
+                           sizeof *spans * (size_t)monitors->span_count, &monitors->spans));
   return device_allocate_reals(solver->device, pool, (double *)arms, values, &monitors->arms);
 }
 
@@ -67,10 +72,12 @@ static Error list_samples(Pool *pool, Solver *solver) {
     for (int k = 0; k < LOCATION_CELLS; k++) {
       cells[monitors->sample_count] = mesh_index(&solver->mesh, location.cells[k]);
       if (cells[monitors->sample_count] != UNSET)
-        monitors->sample_facts[monitors->sample_count++] = (SampleFacts){probe, location.weights[k]};
+        monitors->sample_facts[monitors->sample_count++] =
+            (SampleFacts){probe, location.weights[k]};
     }
   }
-  return device_allocate_copy(solver->device, pool, cells, sizeof *cells * (size_t)monitors->sample_count,
+  return device_allocate_copy(solver->device, pool, cells,
+                              sizeof *cells * (size_t)monitors->sample_count,
                               &monitors->sample_cells);
 }
 
@@ -81,7 +88,8 @@ Error monitors_create(Pool *pool, Solver *solver) {
   TRY(list_samples(pool, solver));
   size_t records = (size_t)solver->mesh.face_count * FACE_RECORD;
   size_t parts = (size_t)solver->launch.part_count * RESIDUAL_RECORD;
-  size_t spans = (size_t)monitors->span_count * SPAN_RECORD, samples = (size_t)monitors->sample_count * VARIABLES;
+  size_t spans = (size_t)monitors->span_count * SPAN_RECORD,
+         samples = (size_t)monitors->sample_count * VARIABLES;
   double overrun = (double)((records + parts) * device->scalar_size) /
                    (device->is_gpu ? GPU_RECORD_BYTES : CPU_RECORD_BYTES);
   team_max(&overrun, 1);
@@ -120,15 +128,18 @@ Error monitors_collect(Solver *solver, int count, Readings *readings) {
   Device *device = solver->device;
   Launch launch = solver->launch;
   launch.count = monitors->span_count;
-  NDRange slots = {.items = RESIDUAL_RECORD, .rows = count}, spans = {.items = launch.count, .rows = count};
+  NDRange slots = {.items = RESIDUAL_RECORD, .rows = count},
+          spans = {.items = launch.count, .rows = count};
   LAUNCH(device, sum_residuals, &launch, slots, monitors->parts, monitors->residual_sums);
-  LAUNCH(device, sum_spans, &launch, spans, monitors->records, monitors->spans, monitors->arms, monitors->span_sums);
+  LAUNCH(device, sum_spans, &launch, spans, monitors->records, monitors->spans, monitors->arms,
+         monitors->span_sums);
   size_t rows = (size_t)count;
   double *squares = monitors->transfer, *sums = squares + rows * RESIDUAL_RECORD;
   double *samples = sums + rows * SPAN_RECORD * (size_t)monitors->span_count;
   TRY(device_read_reals(device, monitors->residual_sums, 0, (size_t)(sums - squares), squares));
   TRY(device_read_reals(device, monitors->span_sums, 0, (size_t)(samples - sums), sums));
-  TRY(device_read_reals(device, monitors->samples, 0, rows * VARIABLES * (size_t)monitors->sample_count, samples));
+  TRY(device_read_reals(device, monitors->samples, 0,
+                        rows * VARIABLES * (size_t)monitors->sample_count, samples));
 
   *readings = (Readings){count, reading_width(flow_case), monitors->rows};
   memset(readings->values, 0, sizeof(double) * rows * readings->width);
@@ -137,7 +148,8 @@ Error monitors_collect(Solver *solver, int count, Readings *readings) {
     for (int k = 0; k < RESIDUAL_RECORD; k++)
       reading->residuals[k % VARIABLES] += *squares++;
     for (int k = 0; k < monitors->span_count; k++, sums += SPAN_RECORD)
-      add_span(flow_case, monitors->span_facts[k], sums, reading_loads(reading) + monitors->span_facts[k].group);
+      add_span(flow_case, monitors->span_facts[k], sums,
+               reading_loads(reading) + monitors->span_facts[k].group);
     for (int k = 0; k < monitors->sample_count; k++, samples += VARIABLES) {
       Conserved *probe = reading_probes(flow_case, reading) + monitors->sample_facts[k].probe;
       *probe = conserved_plus(*probe, monitors->sample_facts[k].weight, load_conserved(samples, 1));
@@ -145,7 +157,8 @@ Error monitors_collect(Solver *solver, int count, Readings *readings) {
   }
   team_sum(readings->values, count * (int)readings->width);
   for (int row = 0; row < count; row++)
-    for (double *residual = reading_at(*readings, row)->residuals, *end = residual + VARIABLES; residual < end; residual++)
+    for (double *residual = reading_at(*readings, row)->residuals, *end = residual + VARIABLES;
+         residual < end; residual++)
       *residual = sqrt(*residual / solver->survey.area);
   return NULL;
 }

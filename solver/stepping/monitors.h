@@ -4,14 +4,16 @@
 #include "stepping/solver.h"
 
 /* What leaves the gas through a group of boundaries, per unit span. On a wall, that is the force on
- * it. Pressures count from the reference pressure, and moments are anticlockwise about the centre. */
+ * it. Pressures count from the reference pressure, and moments are anticlockwise about the centre.
+ */
 typedef struct {
   double mass_flow;
   Vector pressure_force, friction_force;
   double moment;
 } Load;
 
-/* Of the state after `step` steps. The groups' loads follow it in memory, then the probes' states. */
+/* Of the state after `step` steps. The groups' loads follow it in memory, then the probes' states.
+ */
 typedef struct {
   double step, time;
   double residuals[VARIABLES]; /* the root mean square of the tendency, over the area */
@@ -27,7 +29,9 @@ static inline Reading *reading_at(Readings readings, int index) {
   return (Reading *)(readings.values + readings.width * (size_t)index);
 }
 
-static inline Load *reading_loads(const Reading *reading) { return (Load *)(reading + 1); }
+static inline Load *reading_loads(const Reading *reading) {
+  return (Load *)(reading + 1);
+}
 
 static inline Conserved *reading_probes(const Case *flow_case, const Reading *reading) {
   return (Conserved *)(reading_loads(reading) + flow_case->groups.count);

@@ -15,8 +15,10 @@ static Error prepare_staged(Pool *pool, Solver *solver) {
   staged->line_group = group;
   solver->launch.chunk = (int)fmin((double)fitting - SCRATCH_MARGIN, LONGEST_CHUNK);
   if (solver->launch.chunk < 1)
-    return fail(ERROR_INPUT, "--work-group: the line scratch of %d work-items does not fit in the "
-                             "local memory of %s", group, device->name);
+    return fail(ERROR_INPUT,
+                "--work-group: the line scratch of %d work-items does not fit in the "
+                "local memory of %s",
+                group, device->name);
   ALLOCATE(pool, staged->first_parts, solver->mesh.piece_count + 1);
   for (int k = 0; k < solver->mesh.piece_count; k++)
     solver->launch.part_count = staged->first_parts[k + 1] =
@@ -44,8 +46,9 @@ static void start_halos(Solver *solver, Buffer state) {
   const Mesh *mesh = &solver->mesh;
   size_t size = solver->device->scalar_size, bytes = size * (size_t)mesh->outbox_cells;
   for (int field = 0; field < VARIABLES; field++)
-    device_start_read(solver->device, state, field_bytes(solver, field) + size * (size_t)mesh->outbox,
-                      bytes, solver->outbox + (size_t)field * bytes);
+    device_start_read(solver->device, state,
+                      field_bytes(solver, field) + size * (size_t)mesh->outbox, bytes,
+                      solver->outbox + (size_t)field * bytes);
 }
 
 static Error finish_halos(Solver *solver, Buffer state) {
@@ -57,8 +60,9 @@ static Error finish_halos(Solver *solver, Buffer state) {
   team_exchange(mesh->neighbours, mesh->neighbour_count, VARIABLES, size, solver->outbox,
                 mesh->outbox_cells, solver->inbox, mesh->inbox_cells);
   for (int field = 0; field < VARIABLES; field++)
-    device_start_write(solver->device, state, field_bytes(solver, field) + size * (size_t)mesh->inbox,
-                       bytes, solver->inbox + (size_t)field * bytes);
+    device_start_write(solver->device, state,
+                       field_bytes(solver, field) + size * (size_t)mesh->inbox, bytes,
+                       solver->inbox + (size_t)field * bytes);
   fill_listed_ghosts(solver, state, mesh->own_ghost_count, mesh->ghost_count);
   return NULL;
 }
@@ -83,13 +87,16 @@ Error share_clock(Solver *solver, int index, Clock *shared) {
 static void launch_tiles(Solver *solver, Launch launch, Pass pass, int first, int end) {
   const Device *device = solver->device;
   int group = solver->mesh.group_size;
-  int columns = (device->item_per_column ? group : CPU_STRIP_WIDTH) + 2 * STRIP_MARGIN_COLUMNS(device->lanes);
+  int columns =
+      (device->item_per_column ? group : CPU_STRIP_WIDTH) + 2 * STRIP_MARGIN_COLUMNS(device->lanes);
   NDRange range = {(end - first) * group, 1, group,
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
   launch.first = first;
   device_launch(solver->device, KERNEL_fused_first + pass.kind, &launch, range,
-                (Buffer[MAX_KERNEL_BUFFERS]){pass.state, stage_records(pass.kind) ? NULL : pass.start, pass.next,
-                                             solver->geometry, launch.scheme.has_source ? solver->sources : NULL, solver->tables});
+                (Buffer[MAX_KERNEL_BUFFERS]){
+                    pass.state, stage_records(pass.kind) ? NULL : pass.start, pass.next,
+                    solver->geometry, launch.scheme.has_source ? solver->sources : NULL,
+                    solver->tables});
 }
 
 static Error run_fused(Solver *solver, Launch launch, Pass pass) {
@@ -110,11 +117,13 @@ static void launch_staged(Solver *solver, Launch launch, Pass pass, StagedStep s
   Buffer geometry = solver->geometry, records = solver->monitors.records;
   Extent extent = launch.extent = solver->mesh.extents[piece];
   int margin = 2 * solver->mesh.depth;
-  NDRange cells = {.items = extent.ni, .rows = extent.nj}, columns = {.items = extent.ni, .rows = 1};
+  NDRange cells = {.items = extent.ni, .rows = extent.nj},
+          columns = {.items = extent.ni, .rows = 1};
   NDRange padded = {.items = extent.ni + margin, .rows = extent.nj + margin};
   NDRange corners = {.items = extent.ni + 1, .rows = extent.nj + 1};
   NDRange lines = {step == STAGED_ROW_FLUX ? extent.nj : extent.ni, 1, on.line_group,
-                   device->scalar_size * (size_t)(on.line_group * SCRATCH_ARRAYS * (launch.chunk + SCRATCH_MARGIN))};
+                   device->scalar_size *
+                       (size_t)(on.line_group * SCRATCH_ARRAYS * (launch.chunk + SCRATCH_MARGIN))};
   switch (step) {
   case STAGED_PRIMITIVES:
     LAUNCH(device, primitives, &launch, padded, pass.state, on.cells);
@@ -125,17 +134,21 @@ static void launch_staged(Solver *solver, Launch launch, Pass pass, StagedStep s
       LAUNCH(device, reduce_time_step, &launch, columns, on.rates, solver->clocks);
     break;
   case STAGED_ROW_FLUX:
-    LAUNCH(device, row_flux, &launch, lines, on.cells, geometry, solver->surfaces, records, on.row_fluxes);
+    LAUNCH(device, row_flux, &launch, lines, on.cells, geometry, solver->surfaces, records,
+           on.row_fluxes);
     break;
   case STAGED_COLUMN_FLUX:
-    LAUNCH(device, column_flux, &launch, lines, on.cells, geometry, solver->surfaces, records, on.column_fluxes);
+    LAUNCH(device, column_flux, &launch, lines, on.cells, geometry, solver->surfaces, records,
+           on.column_fluxes);
     break;
   case STAGED_VISCOUS_FLUX:
-    LAUNCH(device, viscous_fluxes, &launch, corners, on.cells, geometry, solver->surfaces, records, on.viscous);
+    LAUNCH(device, viscous_fluxes, &launch, corners, on.cells, geometry, solver->surfaces, records,
+           on.viscous);
     break;
   case STAGED_UPDATE:
-    LAUNCH(device, update, &launch, cells, pass.state, pass.start, pass.next, geometry, solver->sources,
-           on.rates, on.row_fluxes, on.column_fluxes, on.viscous, on.tendencies, solver->clocks);
+    LAUNCH(device, update, &launch, cells, pass.state, pass.start, pass.next, geometry,
+           solver->sources, on.rates, on.row_fluxes, on.column_fluxes, on.viscous, on.tendencies,
+           solver->clocks);
     break;
   default:
     LAUNCH(device, residual, &launch, cells, on.tendencies, geometry, on.squares);
@@ -181,5 +194,6 @@ Error pass_run(Solver *solver, Pass pass) {
   launch.numbers.start_weight = pass.start_weight;
   if (pass.kind == STAGE_STORE)
     launch.stop = 1;
-  return solver_is_fused(solver) ? run_fused(solver, launch, pass) : run_staged(solver, launch, pass);
+  return solver_is_fused(solver) ? run_fused(solver, launch, pass)
+                                 : run_staged(solver, launch, pass);
 }

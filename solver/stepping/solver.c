@@ -8,10 +8,13 @@
 
 enum { STAGED_FIELDS = CELL_FIELDS + 1 + 6 * VARIABLES };
 
-static bool is_averaged(const Case *flow_case) { return flow_case->output.average_from >= 0; }
+static bool is_averaged(const Case *flow_case) {
+  return flow_case->output.average_from >= 0;
+}
 
 double solver_cell_bytes(const Case *flow_case, Backend backend) {
-  int fields = 3 * VARIABLES + GEOMETRY_FIELDS + flow_case->model.scheme.has_source * SOURCE_FIELDS +
+  int fields = 3 * VARIABLES + GEOMETRY_FIELDS +
+               flow_case->model.scheme.has_source * SOURCE_FIELDS +
                is_averaged(flow_case) * CELL_FIELDS + (backend != BACKEND_FUSED) * STAGED_FIELDS;
   return fields * (double)precision_bytes(flow_case->precision);
 }
@@ -20,13 +23,15 @@ static Error tile_rules(const Case *flow_case, const Device *device, TileRules *
   int depth = ghost_depth(flow_case->model.scheme), group = device->request.work_group;
   size_t column_bytes = STRIP_SLOTS(depth) * device->scalar_size;
   /* The kernel has one more word of local memory. */
-  int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes - 2 * STRIP_MARGIN_COLUMNS(1), fmin(device->largest_group, WIDEST_GROUP));
+  int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes -
+                              2 * STRIP_MARGIN_COLUMNS(1),
+                          fmin(device->largest_group, WIDEST_GROUP));
   *rules = (TileRules){.scalar_size = device->scalar_size,
                        .lanes = device->lanes,
                        .tiled = device->request.backend == BACKEND_FUSED,
                        .item_per_column = device->item_per_column,
                        .compute_units = device->compute_units,
-.resident_items = GPU_REGISTERS / fused_registers(device),
+                       .resident_items = GPU_REGISTERS / fused_registers(device),
                        .widest_strip = device->item_per_column ? fitting : CPU_STRIP_WIDTH,
                        .group_size = group};
   if (rules->tiled && group && (group <= 2 * depth || group > fitting))
@@ -56,7 +61,8 @@ static Error allocate_fields(Pool *pool, Solver *solver) {
                 {&staged->tendencies, is_staged * VARIABLES},
                 {&staged->squares, is_staged * VARIABLES}};
   for (int k = 0; k < COUNT_OF(wanted); k++)
-    TRY(device_allocate(solver->device, pool, field_bytes(solver, wanted[k].fields), wanted[k].buffer));
+    TRY(device_allocate(solver->device, pool, field_bytes(solver, wanted[k].fields),
+                        wanted[k].buffer));
   if (is_averaged(flow_case))
     device_zero(solver->device, solver->means, field_bytes(solver, CELL_FIELDS));
   return NULL;
@@ -71,10 +77,13 @@ static Error allocate_tables(Pool *pool, Solver *solver) {
   } tables[TABLES] = {
       [TABLE_TILES] = {&solver->tiles, sizeof(Tile) * (size_t)mesh->tile_count},
       [TABLE_GHOSTS] = {&solver->ghosts, sizeof(Ghost) * (size_t)mesh->ghost_count},
-      [TABLE_CONDITIONS] = {&solver->conditions, size * 2 * CONDITION_FIELDS * (size_t)mesh->ghost_count},
+      [TABLE_CONDITIONS] = {&solver->conditions,
+                            size * 2 * CONDITION_FIELDS * (size_t)mesh->ghost_count},
       [TABLE_SURFACES] = {&solver->surfaces, size * (size_t)(mesh->face_count + 2 * OVERRUN)},
-      [TABLE_RECORDS] = {&solver->monitors.records, size * rows * FACE_RECORD * (size_t)mesh->face_count},
-      [TABLE_PARTS] = {&solver->monitors.parts, size * rows * RESIDUAL_RECORD * (size_t)solver->launch.part_count},
+      [TABLE_RECORDS] = {&solver->monitors.records,
+                         size * rows * FACE_RECORD * (size_t)mesh->face_count},
+      [TABLE_PARTS] = {&solver->monitors.parts,
+                       size * rows * RESIDUAL_RECORD * (size_t)solver->launch.part_count},
       [TABLE_CLOCKS] = {&solver->clocks, sizeof(Clock) * (size_t)clock_count(solver)}};
   int *pages = solver->launch.table_pages;
   for (int k = 0; k < TABLES; k++)
@@ -83,7 +92,8 @@ static Error allocate_tables(Pool *pool, Solver *solver) {
   /* An inviscid run never records a viscous flux. */
   device_zero(solver->device, solver->tables, (size_t)pages[TABLES] * TABLE_PAGE);
   for (int k = 0; k < TABLES; k++)
-    TRY(device_slice(solver->device, pool, solver->tables, (size_t)pages[k] * TABLE_PAGE, tables[k].bytes, tables[k].buffer));
+    TRY(device_slice(solver->device, pool, solver->tables, (size_t)pages[k] * TABLE_PAGE,
+                     tables[k].bytes, tables[k].buffer));
   return NULL;
 }
 
@@ -97,10 +107,13 @@ static Error upload_tables(Pool *pool, Solver *solver) {
   size_t padded = (size_t)mesh->face_count + 2 * (size_t)OVERRUN;
   ALLOCATE(&scratch, surfaces, padded);
   for (int k = 0; k < mesh->face_count; k++)
-    surfaces[OVERRUN + k] = (side_is_high(faces[k].side) ? 1.0 : -1.0) * rule_surface(border_rule(solver->flow_case, mesh->grid, faces[k].border));
+    surfaces[OVERRUN + k] =
+        (side_is_high(faces[k].side) ? 1.0 : -1.0) *
+        rule_surface(border_rule(solver->flow_case, mesh->grid, faces[k].border));
   TRY(device_write_reals(device, solver->surfaces, 0, padded, surfaces));
   TRY(device_write(device, solver->tiles, 0, sizeof(Tile) * (size_t)mesh->tile_count, mesh->tiles));
-  TRY(device_write(device, solver->ghosts, 0, sizeof(Ghost) * (size_t)mesh->ghost_count, mesh->ghosts));
+  TRY(device_write(device, solver->ghosts, 0, sizeof(Ghost) * (size_t)mesh->ghost_count,
+                   mesh->ghosts));
   ALLOCATE(pool, solver->host_conditions, 2 * (size_t)CONDITION_FIELDS * (size_t)mesh->ghost_count);
   return upload_conditions(solver, 0);
 }

@@ -11,9 +11,9 @@ typedef struct {
   double time;
   double tick; /* the clock's unit; NAN in a steady run */
   Clock clock;
-  double average_start;    /* the time from which `means` hold, or NAN */
-  double lift;             /* that the far field's vortex carries */
-  double peaks[VARIABLES]; /* of the residuals */
+  double average_start;     /* the time from which `means` hold, or NAN */
+  double lift;              /* that the far field's vortex carries */
+  double peaks[VARIABLES];  /* of the residuals */
   double totals[VARIABLES]; /* at the start of a steady run; 0 until they are known */
 } Standing;
 

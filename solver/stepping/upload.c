@@ -6,12 +6,14 @@
 
 enum { SLAB_VALUES = 1 << 17 };
 
-static Error upload_with_margin(Solver *solver, Buffer buffer, int fields, int margin, RowSource source) {
+static Error upload_with_margin(Solver *solver, Buffer buffer, int fields, int margin,
+                                RowSource source) {
   const Mesh *mesh = &solver->mesh;
   for (int k = 0; k < mesh->piece_count; k++) {
     SCOPED Pool scratch = {0};
     Extent extent = mesh->extents[k];
-    int end = extent.nj + margin, rows = (int)fmin(ceil((double)SLAB_VALUES / extent.pitch), end + margin);
+    int end = extent.nj + margin,
+        rows = (int)fmin(ceil((double)SLAB_VALUES / extent.pitch), end + margin);
     size_t plane = (size_t)rows * (size_t)extent.pitch;
     double *slab;
     ALLOCATE(&scratch, slab, plane * (size_t)fields);
@@ -19,11 +21,12 @@ static Error upload_with_margin(Solver *solver, Buffer buffer, int fields, int m
       int count = (int)fmin(rows, end - first);
       memset(slab, 0xff, sizeof *slab * plane * (size_t)fields); /* NaN */
       for (int j = 0; j < count; j++)
-        TRY(source.fill(source.context,
-                        (Row){mesh->pieces[k], first + j, slab + j * extent.pitch + mesh->depth, plane}));
+        TRY(source.fill(source.context, (Row){mesh->pieces[k], first + j,
+                                              slab + j * extent.pitch + mesh->depth, plane}));
       for (size_t field = 0; field < (size_t)fields; field++)
         TRY(device_write_reals(solver->device, buffer,
-                               field * (size_t)mesh->plane + (size_t)cell_index(extent, -mesh->depth, first),
+                               field * (size_t)mesh->plane +
+                                   (size_t)cell_index(extent, -mesh->depth, first),
                                (size_t)count * (size_t)extent.pitch, slab + field * plane));
     }
   }
@@ -40,7 +43,9 @@ static void put_vector(Row row, int field, int i, Vector value) {
 }
 
 static Vector ghost_centre(const Mesh *mesh, Piece piece, Side side, int along, int distance) {
-  return trace_side(mesh->flow_case, mesh->grid, piece_side_cell(piece, side, along), side, distance).centre;
+  return trace_side(mesh->flow_case, mesh->grid, piece_side_cell(piece, side, along), side,
+                    distance)
+      .centre;
 }
 
 static Error geometry_row(const void *context, Row row) {
@@ -56,7 +61,8 @@ static Error geometry_row(const void *context, Row row) {
                                    : cell_centre(block, piece.i + i, piece.j + row.j));
   for (int distance = 1; distance <= mesh->depth && row.j >= 0 && row.j < piece.nj; distance++) {
     put_vector(row, CENTRE_FIELD, -distance, ghost_centre(mesh, piece, SIDE_IMIN, row.j, distance));
-    put_vector(row, CENTRE_FIELD, piece.ni - 1 + distance, ghost_centre(mesh, piece, SIDE_IMAX, row.j, distance));
+    put_vector(row, CENTRE_FIELD, piece.ni - 1 + distance,
+               ghost_centre(mesh, piece, SIDE_IMAX, row.j, distance));
   }
   return NULL;
 }
@@ -77,11 +83,13 @@ static Error source_at(const Case *flow_case, Vector at, Source *source) {
     Primitive target;
     TRY(formula_at(&sponge->strength, at.x, at.y, 0, 0, &strength));
     if (strength < 0)
-      return node_fail(sponge->strength.node, "'strength' is negative at (%g, %g); use max(0, ...)", at.x, at.y);
+      return node_fail(sponge->strength.node, "'strength' is negative at (%g, %g); use max(0, ...)",
+                       at.x, at.y);
     if (strength == 0)
       continue;
     TRY(flow_state_at(flow_case, &sponge->state, NULL, at, 0, &target));
-    source->supply = conserved_plus(source->supply, strength, to_conserved(flow_case->model.gas, target));
+    source->supply =
+        conserved_plus(source->supply, strength, to_conserved(flow_case->model.gas, target));
     source->decay += strength;
   }
   return NULL;
@@ -92,7 +100,8 @@ static Error source_row(const void *context, Row row) {
   for (int i = 0; i < row.piece.ni; i++) {
     CellPlace cell = row_cell(row, i);
     Source source;
-    TRY(source_at(solver->flow_case, cell_centre(&solver->mesh.grid->blocks[cell.block], cell.i, cell.j), &source));
+    TRY(source_at(solver->flow_case,
+                  cell_centre(&solver->mesh.grid->blocks[cell.block], cell.i, cell.j), &source));
     store_conserved(row.values + i, row.plane, source.supply);
     row.values[VARIABLES * row.plane + i] = source.decay;
     solver->largest_decay = fmax(solver->largest_decay, source.decay);
@@ -118,7 +127,8 @@ Error upload_conditions(Solver *solver, double time) {
       TRY(condition_at(solver->flow_case, mesh->grid, mesh->crossings[ghost][turn],
                        (Circumstances){time, solver->now.lift}, &condition.whole));
       for (size_t field = 0; field < CONDITION_FIELDS; field++)
-        solver->host_conditions[(turn * CONDITION_FIELDS + field) * plane + ghost] = condition.fields[field];
+        solver->host_conditions[(turn * CONDITION_FIELDS + field) * plane + ghost] =
+            condition.fields[field];
     }
   return device_write_reals(solver->device, solver->conditions, 0, 2 * plane * CONDITION_FIELDS,
                             solver->host_conditions);
@@ -152,10 +162,12 @@ static Error survey_row(const void *context, Row row) {
     Cell cell = to_cell(flow_case->model, state);
     Quad quad = cell_quad(&grid->blocks[place.block], place.i, place.j);
     double area = quad_area(quad);
-    double rate = signal_rate(flow_case->model, cell, quad, (Source){.decay = solver->largest_decay});
+    double rate =
+        signal_rate(flow_case->model, cell, quad, (Source){.decay = solver->largest_decay});
     if (!is_physical(state) || !isfinite(rate))
       return node_fail(node_near(flow_case->node, "initial"),
-                       "the state of %s has no positive, finite density and pressure", cell_text(grid, place).text);
+                       "the state of %s has no positive, finite density and pressure",
+                       cell_text(grid, place).text);
     if (flow_case->precision == PRECISION_SINGLE && !i && !fits_single_precision(cell.state, area))
       return node_fail(node_near(flow_case->node, "precision"),
                        "a density of %g, a pressure of %g and a cell area of %g are out of single "
@@ -180,8 +192,9 @@ static void survey_inflows(Solver *solver) {
       continue;
     Primitive given = load_primitive(solver->host_conditions + 2 * plane + ghost, plane);
     CellPlace cell = border_cell(mesh->grid, mesh->crossings[ghost][0].border);
-    double rate = signal_rate(model, to_cell(model, to_conserved(model.gas, given)),
-                              cell_quad(&mesh->grid->blocks[cell.block], cell.i, cell.j), (Source){0});
+    double rate =
+        signal_rate(model, to_cell(model, to_conserved(model.gas, given)),
+                    cell_quad(&mesh->grid->blocks[cell.block], cell.i, cell.j), (Source){0});
     if (rate > solver->survey.first_rate)
       solver->survey.first_rate = rate, solver->survey.fastest = cell;
   }

@@ -22,7 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   /* Restarts read the resolved case back, so it must be valid syntax. */
   config_setting_t *root;
-  if (document_parse(&pool, (InputFile){"resolved", flow_case.resolved, strlen(flow_case.resolved)}, &root))
+  if (document_parse(&pool, (InputFile){"resolved", flow_case.resolved, strlen(flow_case.resolved)},
+                     &root))
     abort();
   return 0;
 }

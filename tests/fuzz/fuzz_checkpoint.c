@@ -25,7 +25,9 @@ static void require(Error error) {
     abort();
 }
 
-static void remove_folder(void) { rmdir(folder); }
+static void remove_folder(void) {
+  rmdir(folder);
+}
 
 static void set_up(void) {
   Device *device;
@@ -33,7 +35,8 @@ static void set_up(void) {
   if (!mkdtemp(folder))
     abort();
   atexit(remove_folder);
-  require(case_parse(&pool, (InputFile){"fuzz.cfg", text, strlen(text)}, (Overrides){0}, &simulation.flow_case));
+  require(case_parse(&pool, (InputFile){"fuzz.cfg", text, strlen(text)}, (Overrides){0},
+                     &simulation.flow_case));
   require(setup_device(&pool, &options, &simulation.flow_case, BACKEND_SERIAL, &device));
   require(setup_solver(&pool, &options, device, &simulation));
 }
@@ -44,7 +47,8 @@ static void scramble(Input *input, void *bytes, size_t size) {
     ((uint8_t *)bytes)[k] ^= *input->data++;
 }
 
-static herr_t scramble_attribute(hid_t file, const char *name, const H5A_info_t *info, void *input) {
+static herr_t scramble_attribute(hid_t file, const char *name, const H5A_info_t *info,
+                                 void *input) {
   double values[VARIABLES];
   hid_t attribute = H5Aopen(file, name, H5P_DEFAULT), type = H5Aget_type(attribute);
   if (H5Tget_class(type) != H5T_STRING && H5Aread(attribute, type, values) >= 0) {
@@ -63,7 +67,8 @@ static Error add_slab(void *archive, Slab *slab, size_t bytes) {
 }
 
 static void write_scrambled(Solver *solver, Input input) {
-  CheckpointHeader header = {solver->now, {.snapshot_count = 1, .snapshot_times = (double[]){0}}, 1e-4, text};
+  CheckpointHeader header = {
+      solver->now, {.snapshot_count = 1, .snapshot_times = (double[]){0}}, 1e-4, text};
   Archive archive;
   require(checkpoint_begin(&archive, folder, &simulation.grid, &header));
   require(gather_slabs(solver, solver_state(solver, 0), VARIABLES, add_slab, &archive));

@@ -1,17 +1,22 @@
 /* What the Check suites share. */
 #pragma once
 
-#include "base/text.h"
-#include "case/case.h"
-
 #include <check.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-/* Check has a macro of this name. */
+/* Check has a macro of this name too. */
 #undef fail
 
-static inline void assert_ok(Error error) { ck_assert_msg(!error, "%s", error ? error->message : ""); }
+#include "base/text.h"
+#include "case/case.h"
+
+static inline void assert_ok(Error error) {
+  if (error) {
+    ck_abort_msg("%s", error->message);
+    abort();
+  }
+}
 
 static inline void assert_refused(Error error, const char *cause) {
   ck_assert_msg(error, "accepted; expected \"%s\"", cause);
@@ -19,8 +24,10 @@ static inline void assert_refused(Error error, const char *cause) {
   ck_assert_msg(strstr(error->message, cause), "\"%s\" lacks \"%s\"", error->message, cause);
 }
 
-static inline Error parse_case(Pool *pool, const char *text, const char *override, Case *flow_case) {
-  return case_parse(pool, (InputFile){"test.cfg", text, strlen(text)}, (Overrides){override != NULL, &override}, flow_case);
+static inline Error parse_case(Pool *pool, const char *text, const char *override,
+                               Case *flow_case) {
+  return case_parse(pool, (InputFile){"test.cfg", text, strlen(text)},
+                    (Overrides){override != NULL, &override}, flow_case);
 }
 
 /* SplitMix64, so that a loop test's index is its seed on any computer. */
@@ -31,7 +38,9 @@ static inline double uniform(uint64_t *seed, double low, double high) {
   return low + (high - low) * (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
 }
 
-static inline int choose(uint64_t *seed, int count) { return (int)uniform(seed, 0, count); }
+static inline int choose(uint64_t *seed, int count) {
+  return (int)uniform(seed, 0, count);
+}
 
 static inline int run_suite(const char *name, TCase *tests) {
   Suite *suite = suite_create(name);

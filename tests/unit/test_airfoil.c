@@ -301,8 +301,7 @@ static AirfoilShape reference(const char *name) {
   const char *path;
   InputFile file;
   AirfoilShape shape;
-  assert_ok(
-      pool_format(&pool, &path, "%s/airfoils/%s.dat", getenv("BOWSHOCK_REFERENCE"), name));
+  assert_ok(pool_format(&pool, &path, "%s/airfoils/%s.dat", getenv("BOWSHOCK_REFERENCE"), name));
   assert_ok(input_file_read(&pool, path, 1 << 20, &file));
   assert_ok(airfoil_parse(&pool, file, &shape));
   return shape;

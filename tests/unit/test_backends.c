@@ -27,12 +27,14 @@ static double *state_after(Pool *pool, Solver *solver, int steps) {
     assert_ok(advance(solver, INFINITY, steps - solver->now.step, &batch));
   ck_assert(!batch.diverged);
   double *values;
-  assert_ok(read_fields(pool, solver, (FieldSet){solver_state(solver, 0), VARIABLES, OF_STATE}, &values));
+  assert_ok(
+      read_fields(pool, solver, (FieldSet){solver_state(solver, 0), VARIABLES, OF_STATE}, &values));
   return values;
 }
 
 static double distance(const Solver *solver, const double *a, const double *b) {
-  Differences differences = compare_fields(solver, (FieldSet){NULL, VARIABLES, OF_STATE}, NULL, a, b, false);
+  Differences differences =
+      compare_fields(solver, (FieldSet){NULL, VARIABLES, OF_STATE}, NULL, a, b, false);
   return differences.of[worst_variable(differences)].value;
 }
 
@@ -42,15 +44,19 @@ static Conserved totals(const Solver *solver, const double *state) {
   for (int j = 0; j < block->nj; j++)
     for (int i = 0; i < block->ni; i++)
       sum = conserved_plus(sum, quad_area(cell_quad(block, i, j)),
-                           load_conserved(state + cell_index(*solver->mesh.extents, i, j), (size_t)solver->mesh.plane));
+                           load_conserved(state + cell_index(*solver->mesh.extents, i, j),
+                                          (size_t)solver->mesh.plane));
   return sum;
 }
 
 START_TEST(a_uniform_stream_stays_uniform) {
   SCOPED Pool pool = {0};
-  Solver *solver = start(&pool, "freestream = { mach = 0.7; angle = 25; reynolds = 300; }; time = { steps = 1; };"
-                                "grid = { type = \"formula\"; nodes = [30, 19];" WAVY "};"
-                                "boundaries = { " ALL_SIDES " type = \"farfield\"; };", _i);
+  Solver *solver =
+      start(&pool,
+            "freestream = { mach = 0.7; angle = 25; reynolds = 300; }; time = { steps = 1; };"
+            "grid = { type = \"formula\"; nodes = [30, 19];" WAVY "};"
+            "boundaries = { " ALL_SIDES " type = \"farfield\"; };",
+            _i);
   double *before = state_after(&pool, solver, 0);
   ck_assert_double_lt(distance(solver, before, state_after(&pool, solver, 200)), 1e-13);
 }
@@ -59,10 +65,14 @@ START_TEST(a_closed_box_keeps_its_totals) {
   static const char *const types[] = {"wall", "slip_wall", "periodic"};
   SCOPED Pool pool = {0};
   const char *text;
-  assert_ok(pool_format(&pool, &text, "gas = { gas_constant = 1; mu = 3e-3; mu_temperature = 1; sutherland_temperature = 0.4; };"
-                        "grid = { type = \"formula\"; nodes = [26, 23];" WAVY "}; time = { steps = 1; };"
-                        "initial = { density = \"1 + (y > 0.6)\"; pressure = \"x < 0.5 ? 6 : 1\"; u = \"sin(5*y)\"; v = 0.3; };"
-                        "boundaries = { " ALL_SIDES " type = \"%s\"; };", types[_i / 3]));
+  assert_ok(pool_format(
+      &pool, &text,
+      "gas = { gas_constant = 1; mu = 3e-3; mu_temperature = 1; sutherland_temperature = 0.4; };"
+      "grid = { type = \"formula\"; nodes = [26, 23];" WAVY "}; time = { steps = 1; };"
+      "initial = { density = \"1 + (y > 0.6)\"; pressure = \"x < 0.5 ? 6 : 1\"; u = \"sin(5*y)\"; "
+      "v = 0.3; };"
+      "boundaries = { " ALL_SIDES " type = \"%s\"; };",
+      types[_i / 3]));
   Solver *solver = start(&pool, text, _i % 3);
   double *first = state_after(&pool, solver, 0), *last = state_after(&pool, solver, 300);
   Conserved before = totals(solver, first), after = totals(solver, last);
@@ -74,41 +84,64 @@ START_TEST(a_closed_box_keeps_its_totals) {
 }
 
 START_TEST(back_ends_agree_on_random_grids_and_boundaries) {
-  static const char *const types[] = {
-      "\"inflow\"; u = \"150 + 20*sin(x + 4e3*time)\"", "\"outflow\"", "\"outflow\"; pressure = 1e5", "\"farfield\"",
-      "\"symmetry\"", "\"slip_wall\"", "\"wall\"", "\"wall\"; temperature = \"350 + 20*x\"", "\"wall\"; heat_flux = 1e5"};
+  static const char *const types[] = {"\"inflow\"; u = \"150 + 20*sin(x + 4e3*time)\"",
+                                      "\"outflow\"",
+                                      "\"outflow\"; pressure = 1e5",
+                                      "\"farfield\"",
+                                      "\"symmetry\"",
+                                      "\"slip_wall\"",
+                                      "\"wall\"",
+                                      "\"wall\"; temperature = \"350 + 20*x\"",
+                                      "\"wall\"; heat_flux = 1e5"};
   SCOPED Pool pool = {0};
   uint64_t seed = 100 + (uint64_t)_i;
   const char *text;
-  assert_ok(pool_format(&pool, &text, "freestream = { mach = %f; angle = 20; reynolds = 2000; pressure = 1e5; }; time = { steps = 1; };"
-                        "initial = { density = \"1.2 + 0.3*sin(7*x)*cos(5*y)\"; pressure = \"1e5 * (1 + (x + y > 1))\"; };"
-                        "grid = { type = \"formula\"; nodes = [%d, %d]; x = \"%d*s + %f*sin(6*t)\"; y = \"t + %f*sin(5*s)\"; }; boundaries = (",
-                        uniform(&seed, 0.2, 1.5), 2 + choose(&seed, 40), 2 + choose(&seed, 25), 2 * choose(&seed, 2) - 1,
-                        uniform(&seed, 0, 0.08), uniform(&seed, 0, 0.08)));
+  assert_ok(pool_format(&pool, &text,
+                        "freestream = { mach = %f; angle = 20; reynolds = 2000; pressure = 1e5; }; "
+                        "time = { steps = 1; };"
+                        "initial = { density = \"1.2 + 0.3*sin(7*x)*cos(5*y)\"; pressure = \"1e5 * "
+                        "(1 + (x + y > 1))\"; };"
+                        "grid = { type = \"formula\"; nodes = [%d, %d]; x = \"%d*s + "
+                        "%f*sin(6*t)\"; y = \"t + %f*sin(5*s)\"; }; boundaries = (",
+                        uniform(&seed, 0.2, 1.5), 2 + choose(&seed, 40), 2 + choose(&seed, 25),
+                        2 * choose(&seed, 2) - 1, uniform(&seed, 0, 0.08),
+                        uniform(&seed, 0, 0.08)));
   for (Side side = 0; side < SIDES; side++)
-    assert_ok(pool_format(&pool, &text, "%s { side = \"%s\"; type = %s; }%s", text, side_names[side],
-                          types[choose(&seed, COUNT_OF(types))], side == SIDE_JMAX ? ");" : ","));
+    assert_ok(pool_format(&pool, &text, "%s { side = \"%s\"; type = %s; }%s", text,
+                          side_names[side], types[choose(&seed, COUNT_OF(types))],
+                          side == SIDE_JMAX ? ");" : ","));
   Solver *serial = start(&pool, text, BACKEND_SERIAL);
   double *expected = state_after(&pool, serial, 30);
   for (Backend backend = BACKEND_FUSED; backend < BACKEND_SERIAL; backend++)
-    ck_assert_msg(distance(serial, expected, state_after(&pool, start(&pool, text, backend), 30)) < 1e-11,
+    ck_assert_msg(distance(serial, expected, state_after(&pool, start(&pool, text, backend), 30)) <
+                      1e-11,
                   "%s differs on %s", backend_names[backend], text);
 }
 
 START_TEST(the_best_device_that_can_compute_is_chosen) {
-  DeviceFacts facts[] = {{.name = "cpu", .has_double = true, .compute_units = 64, .megahertz = 3000},
-                         {.name = "laptop gpu", .is_gpu = true, .compute_units = 96, .megahertz = 1000},
-                         {.name = "big gpu", .is_gpu = true, .has_double = true, .compute_units = 20, .megahertz = 1000}};
+  DeviceFacts facts[] = {
+      {.name = "cpu", .has_double = true, .compute_units = 64, .megahertz = 3000},
+      {.name = "laptop gpu", .is_gpu = true, .compute_units = 96, .megahertz = 1000},
+      {.name = "big gpu",
+       .is_gpu = true,
+       .has_double = true,
+       .compute_units = 20,
+       .megahertz = 1000}};
   int index;
   assert_ok(opencl_choose_device((DeviceList){3, facts}, (DeviceRequest){0}, &index));
   ck_assert_int_eq(index, 2);
   assert_ok(opencl_choose_device((DeviceList){2, facts}, (DeviceRequest){0}, &index));
   ck_assert_int_eq(index, 0);
-  assert_ok(opencl_choose_device((DeviceList){2, facts}, (DeviceRequest){.precision = PRECISION_SINGLE}, &index));
+  assert_ok(opencl_choose_device((DeviceList){2, facts},
+                                 (DeviceRequest){.precision = PRECISION_SINGLE}, &index));
   ck_assert_int_eq(index, 1);
-  Error error = opencl_choose_device((DeviceList){2, facts}, (DeviceRequest){.selector = "gpu"}, &index);
-  ck_assert(error && strstr(error->message, "laptop gpu has no double precision. Use --precision single"));
-  assert_refused(opencl_choose_device((DeviceList){1, facts}, (DeviceRequest){.selector = "gpu"}, &index), "no such device");
+  Error error =
+      opencl_choose_device((DeviceList){2, facts}, (DeviceRequest){.selector = "gpu"}, &index);
+  ck_assert(error &&
+            strstr(error->message, "laptop gpu has no double precision. Use --precision single"));
+  assert_refused(
+      opencl_choose_device((DeviceList){1, facts}, (DeviceRequest){.selector = "gpu"}, &index),
+      "no such device");
 }
 
 int main(void) {

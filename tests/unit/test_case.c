@@ -6,8 +6,10 @@
 
 /* Two lines, so that what a test adds is on line 3. */
 #define BASE                                                                                       \
-  "grid = { type = \"rectangle\"; nodes = [9, 5]; x = [0, 1.5]; y = [0, 1]; }; time = { end = 1; };\n" \
-  "boundaries = ({ side = \"imin\"; type = \"inflow\"; }, { side = \"jmin\"; type = \"wall\"; name = \"a\"; });\n"
+  "grid = { type = \"rectangle\"; nodes = [9, 5]; x = [0, 1.5]; y = [0, 1]; }; time = { end = 1; " \
+  "};\n"                                                                                           \
+  "boundaries = ({ side = \"imin\"; type = \"inflow\"; }, { side = \"jmin\"; type = \"wall\"; "    \
+  "name = \"a\"; });\n"
 #define STREAM "freestream = { mach = 2; }; "
 
 static const struct {
@@ -23,7 +25,9 @@ static const struct {
     {BASE "freestream = { mach = \"_pi\"; };", M_PI},
     {BASE "constants = { a = 2; b = \"a^2\"; }; freestream = { mach = \"b - 1\"; };", 3},
     {"\xEF\xBB\xBF" BASE "freestream = {\r\n mach =\xC2\xA0 2;\r\n};\r\n", 2},
-    {BASE STREAM "title = \"\xC3\x89" "coulement \\\"/* # */\\\"\"; scheme = { flux = \"HLLC\"; };", 2},
+    {BASE STREAM "title = \"\xC3\x89"
+                 "coulement \\\"/* # */\\\"\"; scheme = { flux = \"HLLC\"; };",
+     2},
     {BASE STREAM "output = { fields = [\"u\", \"Mach\",]; }; probes = ({ x = 1; y = 0; },);", 2},
 };
 
@@ -42,7 +46,9 @@ static const struct {
     {"freestream = { angle = 2; };", "needs 'mach'"},
     {"freestream.mach = 2;", "as a group"},
     {"mach = 2;", "belongs inside freestream"},
-    {"freestream = { mach = \xE2\x88\x92" "2; };", "not ASCII"},
+    {"freestream = { mach = \xE2\x88\x92"
+     "2; };",
+     "not ASCII"},
     {"/* never closed\n\n", "never closed"},
     {"@include \".\"", "@include"},
     {"a = (((((((((1)))))))));", "nest at most"},
@@ -59,6 +65,7 @@ static const struct {
     {STREAM "gas = { viscosity = \"none\"; mu = 1; };", "no effect"},
     {STREAM "initial = { u = \"x=3\"; };", "compare with =="},
     {STREAM "initial = { u = \"time\"; };", "may use x, y, pi"},
+    {STREAM "initial = { u = \"1\x10\"; };", "not plain ASCII"},
     {STREAM "initial = { pressure = -1; };", "above 0"},
     {STREAM "initial = { density = 1; pressure = 1; temperature = 1; };", "only two"},
     {STREAM "constants = { x = 1; };", "already has a meaning"},
@@ -111,10 +118,14 @@ START_TEST(overrides_reach_every_kind_of_setting) {
 START_TEST(overrides_are_checked_like_the_file) {
   SCOPED Pool pool = {0};
   Case flow_case;
-  assert_refused(parse_case(&pool, BASE STREAM, "gas.gamma=0.9", &flow_case), "--set gas.gamma=0.9: 'gamma' must be above 1");
-  assert_refused(parse_case(&pool, BASE STREAM, "gas.gama=1.3", &flow_case), "did you mean 'gamma'");
-  assert_refused(parse_case(&pool, BASE STREAM, "gas.gamma=1,3", &flow_case), "decimals with a point");
-  assert_refused(parse_case(&pool, BASE STREAM, "boundaries.b.u=1", &flow_case), "no entry has name");
+  assert_refused(parse_case(&pool, BASE STREAM, "gas.gamma=0.9", &flow_case),
+                 "--set gas.gamma=0.9: 'gamma' must be above 1");
+  assert_refused(parse_case(&pool, BASE STREAM, "gas.gama=1.3", &flow_case),
+                 "did you mean 'gamma'");
+  assert_refused(parse_case(&pool, BASE STREAM, "gas.gamma=1,3", &flow_case),
+                 "decimals with a point");
+  assert_refused(parse_case(&pool, BASE STREAM, "boundaries.b.u=1", &flow_case),
+                 "no entry has name");
   assert_refused(parse_case(&pool, BASE STREAM, "time.end=", &flow_case), "needs 'end' or 'steps'");
   assert_refused(parse_case(&pool, BASE STREAM, "steady={}", &flow_case), "not both");
 }
@@ -127,7 +138,8 @@ START_TEST(reynolds_sets_the_pressure_or_the_viscosity) {
   assert_ok(parse_case(&pool, BASE STREAM, "freestream.reynolds=1e5", &flow_case));
   ck_assert_double_eq_tol(stream_reynolds(&flow_case), 1e5, 1e-8);
   ck_assert_double_eq_tol(viscosity(flow_case.model, theta_of(flow_case.stream)), 1.7893e-5, 1e-9);
-  assert_ok(parse_case(&pool, BASE "freestream = { mach = 2; reynolds = 50; pressure = 7; };", NULL, &flow_case));
+  assert_ok(parse_case(&pool, BASE "freestream = { mach = 2; reynolds = 50; pressure = 7; };", NULL,
+                       &flow_case));
   ck_assert_double_eq(flow_case.stream.pressure, 7);
   ck_assert_double_eq_tol(stream_reynolds(&flow_case), 50, 1e-11);
 }
@@ -137,7 +149,9 @@ static Error parse_profile(Pool *pool, const char *text, Profile *profile) {
 }
 
 START_TEST(profiles_read_as_spreadsheets_save_them) {
-  static const char *const forms[] = {"y,u\n0,0\n2,4\n", "\xEF\xBB\xBF\"Y\";\"U\"\r\n2;4\r\n\r\n0;0", "# note\nu\ty\n0 0\n4 2 # top\n"};
+  static const char *const forms[] = {"y,u\n0,0\n2,4\n",
+                                      "\xEF\xBB\xBF\"Y\";\"U\"\r\n2;4\r\n\r\n0;0",
+                                      "# note\nu\ty\n0 0\n4 2 # top\n"};
   SCOPED Pool pool = {0};
   Profile profile;
   for (int k = 0; k < COUNT_OF(forms); k++) {

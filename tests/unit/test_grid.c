@@ -29,14 +29,18 @@ static int count_joined(const Grid *grid) {
 START_TEST(rectangles_cluster_where_asked) {
   SCOPED Pool pool = {0};
   Grid grid;
-  assert_ok(build(&pool, "grid = { type = \"rectangle\"; nodes = [81, 41]; x = [-0.3, 2]; y = [0, 1];"
-                         "first_cell = { jmin = 1e-3; jmax = 4e-3; }; cluster = ({ x = 0; cell = 2e-3; }, { x = 1.1; }); };" WALLS, &grid));
+  assert_ok(build(&pool,
+                  "grid = { type = \"rectangle\"; nodes = [81, 41]; x = [-0.3, 2]; y = [0, 1];"
+                  "first_cell = { jmin = 1e-3; jmax = 4e-3; }; cluster = ({ x = 0; cell = 2e-3; }, "
+                  "{ x = 1.1; }); };" WALLS,
+                  &grid));
   const Block *block = grid.blocks;
   ck_assert_double_eq_tol(node_at(block, 0, 1).y, 1e-3, 1e-15);
   ck_assert_double_eq_tol(node_at(block, 0, 39).y, 1 - 4e-3, 1e-14);
   int pinned = 0;
   for (int i = 1; i < block->ni; i++) {
-    double x = node_at(block, i, 0).x, before = x - node_at(block, i - 1, 0).x, after = node_at(block, i + 1, 0).x - x;
+    double x = node_at(block, i, 0).x, before = x - node_at(block, i - 1, 0).x,
+           after = node_at(block, i + 1, 0).x - x;
     ck_assert_double_lt(fmax(before / after, after / before), 1.25);
     if (x == 0)
       ck_assert_double_eq_tol(before + after, 4e-3, 1e-14);
@@ -48,15 +52,28 @@ START_TEST(rectangles_cluster_where_asked) {
 static const struct {
   const char *settings, *cause;
 } refused[] = {
-    {SQUARE "boundaries = { side = \"jmin\"; type = \"wall\"; };", "side imin of block 1 has no boundary and joins nothing, from node 1 at (0, 0) to node 9 at (0, 1)"},
-    {SQUARE "boundaries = ({ side = \"imin\"; type = \"periodic\"; }, { side = [\"imax\", \"jmin\", \"jmax\"]; type = \"wall\"; });", "has no partner"},
-    {SQUARE "boundaries = ({ side = \"imin\"; type = \"wall\"; }, { side = \"imin\"; type = \"inflow\"; });", "no effect"},
-    {SQUARE "boundaries = { side = \"imin\"; type = \"wall\"; where = \"y > 2\"; };", "selects no face"},
+    {SQUARE "boundaries = { side = \"jmin\"; type = \"wall\"; };",
+     "side imin of block 1 has no boundary and joins nothing, from node 1 at (0, 0) to node 9 at "
+     "(0, 1)"},
+    {SQUARE "boundaries = ({ side = \"imin\"; type = \"periodic\"; }, { side = [\"imax\", "
+            "\"jmin\", \"jmax\"]; type = \"wall\"; });",
+     "has no partner"},
+    {SQUARE "boundaries = ({ side = \"imin\"; type = \"wall\"; }, { side = \"imin\"; type = "
+            "\"inflow\"; });",
+     "no effect"},
+    {SQUARE "boundaries = { side = \"imin\"; type = \"wall\"; where = \"y > 2\"; };",
+     "selects no face"},
     {SQUARE "boundaries = { side = \"imin\"; type = \"wall\"; block = 2; };", "only 1 block"},
-    {"grid = { type = \"formula\"; nodes = [9, 9]; x = \"s + 0.3*sin(2*pi*s)\"; y = \"t\"; };" WALLS, "cell i = 4, j = 1"},
-    {"grid = { type = \"formula\"; nodes = [9, 9]; x = \"s\"; y = \"log(t)\"; };" WALLS, "not a finite number"},
-    {"grid = { type = \"rectangle\"; nodes = [1e5, 1e5]; x = [0, 1]; y = [0, 1]; };" WALLS, "past the limit"},
-    {"precision = \"single\"; grid = { type = \"rectangle\"; nodes = [9, 9]; x = [0, 1]; y = [1, 2]; first_cell = { jmin = 1e-6; }; };" WALLS, "too thin for single precision"},
+    {"grid = { type = \"formula\"; nodes = [9, 9]; x = \"s + 0.3*sin(2*pi*s)\"; y = \"t\"; "
+     "};" WALLS,
+     "cell i = 4, j = 1"},
+    {"grid = { type = \"formula\"; nodes = [9, 9]; x = \"s\"; y = \"log(t)\"; };" WALLS,
+     "not a finite number"},
+    {"grid = { type = \"rectangle\"; nodes = [1e5, 1e5]; x = [0, 1]; y = [0, 1]; };" WALLS,
+     "past the limit"},
+    {"precision = \"single\"; grid = { type = \"rectangle\"; nodes = [9, 9]; x = [0, 1]; y = [1, "
+     "2]; first_cell = { jmin = 1e-6; }; };" WALLS,
+     "too thin for single precision"},
 };
 
 START_TEST(bad_grids_are_refused_with_their_place) {
@@ -72,8 +89,13 @@ START_TEST(parts_of_sides_join_unless_a_plate_lies_between) {
   "{ type = \"formula\"; nodes = [3, 5]; x = \"1.5 - t\"; y = \"1 + s\"; });"
   assert_ok(build(&pool, TWO_BLOCKS WALLS, &grid));
   ck_assert_int_eq(count_joined(&grid), 8);
-  assert_ok(build(&pool, TWO_BLOCKS "boundaries = ({ side = [\"imin\", \"imax\", \"jmin\", \"jmax\"]; type = \"wall\"; },"
-                         "{ side = [\"imin\", \"jmax\"]; type = \"wall\"; where = \"y == 1 && abs(x - 0.75) < 0.25\"; });", &grid));
+  assert_ok(
+      build(&pool,
+            TWO_BLOCKS
+            "boundaries = ({ side = [\"imin\", \"imax\", \"jmin\", \"jmax\"]; type = \"wall\"; },"
+            "{ side = [\"imin\", \"jmax\"]; type = \"wall\"; where = \"y == 1 && abs(x - 0.75) < "
+            "0.25\"; });",
+            &grid));
   ck_assert_int_eq(count_joined(&grid), 4);
 }
 
@@ -84,7 +106,8 @@ START_TEST(every_rung_keeps_the_wake_cut) {
   Grid grid;
   Partition partition;
   Ladder ladder;
-  assert_ok(pool_format(&pool, &text, "grid = { type = \"airfoil\"; naca = \"2412\"; nodes = [%d, %d]; };",
+  assert_ok(pool_format(&pool, &text,
+                        "grid = { type = \"airfoil\"; naca = \"2412\"; nodes = [%d, %d]; };",
                         60 + choose(&seed, 90), 12 + choose(&seed, 30)));
   assert_ok(build(&pool, text, &grid));
   assert_ok(partition_grid(&pool, &grid, 1 + _i % 4, &partition));
@@ -95,7 +118,8 @@ START_TEST(every_rung_keeps_the_wake_cut) {
     for (int k = 0; k < rung->grid.border_count; k++) {
       int partner = rung->grid.borders[k].partner;
       if (partner != UNSET)
-        ck_assert_double_eq(border_shape(&rung->grid, k).centre.x, border_shape(&rung->grid, partner).centre.x);
+        ck_assert_double_eq(border_shape(&rung->grid, k).centre.x,
+                            border_shape(&rung->grid, partner).centre.x);
     }
   }
 }
@@ -120,7 +144,8 @@ START_TEST(interpolation_is_exact_for_a_linear_field) {
   Grid grid;
   Locator locator;
   uint64_t seed = 1;
-  assert_ok(build(&pool, "grid = { type = \"cylinder\"; nodes = [41, 23]; far_field = 5; };", &grid));
+  assert_ok(
+      build(&pool, "grid = { type = \"cylinder\"; nodes = [41, 23]; far_field = 5; };", &grid));
   assert_ok(locator_create(&pool, grid.blocks, 1, &locator));
   ck_assert(!locate(&locator, (Vector){0.1, 0}).inside);
   for (int k = 0; k < 500; k++) {
@@ -128,7 +153,9 @@ START_TEST(interpolation_is_exact_for_a_linear_field) {
     Vector point = {radius * cos(angle), radius * sin(angle)}, sum = {0, 0};
     Location location = locate(&locator, point);
     for (int n = 0; n < LOCATION_CELLS; n++)
-      sum = vector_plus(sum, vector_times(cell_centre(grid.blocks, location.cells[n].i, location.cells[n].j), location.weights[n]));
+      sum = vector_plus(
+          sum, vector_times(cell_centre(grid.blocks, location.cells[n].i, location.cells[n].j),
+                            location.weights[n]));
     ck_assert(location.inside);
     ck_assert_double_lt(length_of(vector_minus(sum, point)), 1e-12);
   }

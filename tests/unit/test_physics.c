@@ -10,26 +10,35 @@ enum { SAMPLES = 2000, FLUX_COUNT = FLUX_rusanov + 1, LIMITER_COUNT = LIMITER_no
 
 static const Gas air = {1.4, 2.5, 1e-2, 0.4, 3.5 / 0.72, 1.4 / 0.72};
 
-static Model with_flux(int flux) { return (Model){{.flux = flux}, air}; }
-
-static Primitive any_state(uint64_t *seed) {
-  return (Primitive){exp(uniform(seed, -2, 2)), uniform(seed, -3, 3), uniform(seed, -3, 3), exp(uniform(seed, -2, 2))};
+static Model with_flux(int flux) {
+  return (Model){{.flux = flux}, air};
 }
 
-static Vector any_vector(uint64_t *seed) { return (Vector){uniform(seed, -2, 2), uniform(seed, -2, 2)}; }
+static Primitive any_state(uint64_t *seed) {
+  return (Primitive){exp(uniform(seed, -2, 2)), uniform(seed, -3, 3), uniform(seed, -3, 3),
+                     exp(uniform(seed, -2, 2))};
+}
+
+static Vector any_vector(uint64_t *seed) {
+  return (Vector){uniform(seed, -2, 2), uniform(seed, -2, 2)};
+}
 
 static Riemann between(Primitive left, Primitive right, Vector normal, double shock) {
-  return (Riemann){left, right, normal, sound_through(air, fmax(theta_of(left), theta_of(right)), normal), shock};
+  return (Riemann){left, right, normal,
+                   sound_through(air, fmax(theta_of(left), theta_of(right)), normal), shock};
 }
 
 static void assert_same(Conserved a, Conserved b) {
   double size = 1 + fabs(a.mass) + fabs(a.x_momentum) + fabs(a.y_momentum) + fabs(a.energy);
   Conserved gap = conserved_minus(a, b);
-  ck_assert_double_le(fabs(gap.mass) + fabs(gap.x_momentum) + fabs(gap.y_momentum) + fabs(gap.energy), 1e-12 * size);
+  ck_assert_double_le(fabs(gap.mass) + fabs(gap.x_momentum) + fabs(gap.y_momentum) +
+                          fabs(gap.energy),
+                      1e-12 * size);
 }
 
 static Vector turned(Vector vector, double angle) {
-  return (Vector){vector.x * cos(angle) - vector.y * sin(angle), vector.x * sin(angle) + vector.y * cos(angle)};
+  return (Vector){vector.x * cos(angle) - vector.y * sin(angle),
+                  vector.x * sin(angle) + vector.y * cos(angle)};
 }
 
 static Primitive turned_state(Primitive state, double angle) {
@@ -42,7 +51,8 @@ START_TEST(equal_states_give_the_euler_flux) {
   for (int k = 0; k < SAMPLES; k++) {
     Primitive state = any_state(&seed);
     Vector normal = any_vector(&seed);
-    assert_same(inviscid_flux(with_flux(_i), between(state, state, normal, k % 3 / 2.0)), euler_flux(air, state, normal));
+    assert_same(inviscid_flux(with_flux(_i), between(state, state, normal, k % 3 / 2.0)),
+                euler_flux(air, state, normal));
   }
 }
 
@@ -51,8 +61,10 @@ START_TEST(what_leaves_one_side_enters_the_other) {
   for (int k = 0; k < SAMPLES; k++) {
     Primitive left = any_state(&seed), right = any_state(&seed);
     Vector normal = any_vector(&seed);
-    Conserved back = inviscid_flux(with_flux(_i), between(right, left, vector_times(normal, -1), k % 3 / 2.0));
-    assert_same(inviscid_flux(with_flux(_i), between(left, right, normal, k % 3 / 2.0)), conserved_times(back, -1));
+    Conserved back =
+        inviscid_flux(with_flux(_i), between(right, left, vector_times(normal, -1), k % 3 / 2.0));
+    assert_same(inviscid_flux(with_flux(_i), between(left, right, normal, k % 3 / 2.0)),
+                conserved_times(back, -1));
   }
 }
 
@@ -64,9 +76,12 @@ START_TEST(the_flux_turns_and_mirrors_with_the_flow) {
     double angle = uniform(&seed, 0, 7), shock = k % 3 / 2.0;
     Conserved flux = inviscid_flux(with_flux(_i), between(left, right, normal, shock));
     Vector force = turned((Vector){flux.x_momentum, flux.y_momentum}, angle);
-    assert_same(inviscid_flux(with_flux(_i), between(turned_state(left, angle), turned_state(right, angle), turned(normal, angle), shock)),
-                (Conserved){flux.mass, force.x, force.y, flux.energy});
-    assert_same(inviscid_flux(with_flux(_i), between(mirrored(left, axis), mirrored(right, axis), (Vector){normal.x, -normal.y}, shock)),
+    assert_same(
+        inviscid_flux(with_flux(_i), between(turned_state(left, angle), turned_state(right, angle),
+                                             turned(normal, angle), shock)),
+        (Conserved){flux.mass, force.x, force.y, flux.energy});
+    assert_same(inviscid_flux(with_flux(_i), between(mirrored(left, axis), mirrored(right, axis),
+                                                     (Vector){normal.x, -normal.y}, shock)),
                 (Conserved){flux.mass, flux.x_momentum, -flux.y_momentum, flux.energy});
   }
 }
@@ -76,7 +91,8 @@ START_TEST(nothing_passes_between_mirror_images) {
   for (int k = 0; k < SAMPLES; k++) {
     Primitive state = any_state(&seed);
     Vector normal = any_vector(&seed);
-    Conserved flux = inviscid_flux(with_flux(_i), between(state, mirrored(state, normal), normal, k % 3 / 2.0));
+    Conserved flux =
+        inviscid_flux(with_flux(_i), between(state, mirrored(state, normal), normal, k % 3 / 2.0));
     ck_assert_double_eq_tol(flux.mass, 0, 1e-11);
     ck_assert_double_eq_tol(flux.energy, 0, 1e-10);
     ck_assert_double_eq_tol(wedge(normal, (Vector){flux.x_momentum, flux.y_momentum}), 0, 1e-10);
@@ -90,7 +106,8 @@ START_TEST(a_standing_shear_layer_is_not_smeared) {
 
 START_TEST(the_hybrid_flux_answers_a_slow_jump_with_the_flow_speed) {
   double mach = 0.1, jump = 1e-3;
-  Riemann face = between((Primitive){1, mach + jump, 0, 1 / 1.4}, (Primitive){1, mach, 0, 1 / 1.4}, (Vector){1, 0}, 0);
+  Riemann face = between((Primitive){1, mach + jump, 0, 1 / 1.4}, (Primitive){1, mach, 0, 1 / 1.4},
+                         (Vector){1, 0}, 0);
   double central = 1 / 1.4 + square(mach + jump / 2);
   ck_assert_double_gt(flux_hllc(air, face).x_momentum - central, 0.45 * jump);
   ck_assert_double_lt(flux_hybrid(air, face).x_momentum - central, 0.15 * jump);
@@ -109,7 +126,8 @@ START_TEST(limiters_keep_lines_and_are_even_handed) {
   for (int k = 0; k < SAMPLES; k++) {
     double a = uniform(&seed, -1, 1), b = uniform(&seed, -1, 1);
     ck_assert_double_eq_tol(limited_change(model, a, a, 1e-4), a, 1e-15);
-    ck_assert_double_eq_tol(limited_change(model, a, b, 1e-4), -limited_change(model, -b, -a, 1e-4), 1e-15);
+    ck_assert_double_eq_tol(limited_change(model, a, b, 1e-4), -limited_change(model, -b, -a, 1e-4),
+                            1e-15);
   }
   if (_i != LIMITER_none)
     ck_assert_double_lt(fabs(limited_change(model, 0, 1, 1e-4)), 2e-4);
@@ -122,11 +140,14 @@ START_TEST(edges_stay_positive_between_any_neighbours) {
     Line line = {.direction = any_vector(&seed)};
     for (int n = 0; n < LINE_CELLS; n++) {
       line.cells[n] = any_state(&seed);
-      line.cells[n].density *= exp(uniform(&seed, -9, 0)), line.cells[n].pressure *= exp(uniform(&seed, -9, 0));
+      line.cells[n].density *= exp(uniform(&seed, -9, 0)),
+          line.cells[n].pressure *= exp(uniform(&seed, -9, 0));
     }
     line.theta = theta_of(line.cells[MAX_REACH]);
     Edges edges = reconstruct(model, line);
-    ck_assert_double_gt(fmin(fmin(edges.low.density, edges.high.density), fmin(edges.low.pressure, edges.high.pressure)), 0);
+    ck_assert_double_gt(fmin(fmin(edges.low.density, edges.high.density),
+                             fmin(edges.low.pressure, edges.high.pressure)),
+                        0);
   }
 }
 
@@ -139,23 +160,30 @@ START_TEST(viscous_stress_is_exact_for_linear_fields) {
       continue;
     FaceCells cells;
     for (int n = 0; n < 6; n++) {
-      Vector at = vector_plus(vector_times(across, n < 3 ? -0.5 : 0.5), vector_times(along, n % 3 - 1));
-      (n < 3 ? cells.before : cells.after)[n % 3] = (Cell){{1, 2 * at.x + 3 * at.y + 1, 5 * at.x - at.y, 1}, 7 * at.x + 11 * at.y, 0.1};
+      Vector at =
+          vector_plus(vector_times(across, n < 3 ? -0.5 : 0.5), vector_times(along, n % 3 - 1));
+      (n < 3 ? cells.before : cells.after)[n % 3] =
+          (Cell){{1, 2 * at.x + 3 * at.y + 1, 5 * at.x - at.y, 1}, 7 * at.x + 11 * at.y, 0.1};
     }
-    Face face = face_between((Vector){0, 0}, along, (Vector){0, 0}, across, wedge(across, along) > 0 ? 1 : -1);
-    Vector traction = {0.1 * inner((Vector){4 - 2.0 / 3, 8}, face.normal), 0.1 * inner((Vector){8, -2 - 2.0 / 3}, face.normal)};
+    Face face = face_between((Vector){0, 0}, along, (Vector){0, 0}, across,
+                             wedge(across, along) > 0 ? 1 : -1);
+    Vector traction = {0.1 * inner((Vector){4 - 2.0 / 3, 8}, face.normal),
+                       0.1 * inner((Vector){8, -2 - 2.0 / 3}, face.normal)};
     double heat = 0.1 * air.conduction * inner((Vector){7, 11}, face.normal);
-    assert_same(viscous_flux(air, face, cells), (Conserved){0, traction.x, traction.y, traction.x + heat});
+    assert_same(viscous_flux(air, face, cells),
+                (Conserved){0, traction.x, traction.y, traction.x + heat});
   }
 }
 
 START_TEST(open_boundaries_keep_a_matching_stream) {
-  static const int rules[] = {GHOST_extrapolated, GHOST_back_pressure, GHOST_farfield, GHOST_given_state};
+  static const int rules[] = {GHOST_extrapolated, GHOST_back_pressure, GHOST_farfield,
+                              GHOST_given_state};
   uint64_t seed = 8;
   for (int k = 0; k < SAMPLES; k++) {
     Primitive state = any_state(&seed);
     Condition condition = {turned((Vector){1, 0}, uniform(&seed, 0, 7)), state, 0};
-    assert_same(to_conserved(air, ghost_state(with_flux(0), rules[_i], state, condition)), to_conserved(air, state));
+    assert_same(to_conserved(air, ghost_state(with_flux(0), rules[_i], state, condition)),
+                to_conserved(air, state));
   }
 }
 
@@ -178,7 +206,8 @@ int main(void) {
   tcase_add_test(tests, the_hybrid_flux_answers_a_slow_jump_with_the_flow_speed);
   tcase_add_test(tests, roe_lets_no_expansion_shock_stand);
   tcase_add_loop_test(tests, limiters_keep_lines_and_are_even_handed, 0, LIMITER_COUNT);
-  tcase_add_loop_test(tests, edges_stay_positive_between_any_neighbours, 0, RECONSTRUCTION_weno5 + 1);
+  tcase_add_loop_test(tests, edges_stay_positive_between_any_neighbours, 0,
+                      RECONSTRUCTION_weno5 + 1);
   tcase_add_test(tests, viscous_stress_is_exact_for_linear_fields);
   tcase_add_loop_test(tests, open_boundaries_keep_a_matching_stream, 0, 4);
   tcase_add_test(tests, back_pressure_enters_a_supersonic_face_only_as_a_shock);

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from math import log2
 
 import numpy as np
+from matplotlib.axes import Axes
+
 from bowshock import Block, Run
 from bowshock.base import Array
-from matplotlib.axes import Axes
 
 from ..exact import manufactured
 from ..flow import nodes_of

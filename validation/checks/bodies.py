@@ -3,6 +3,7 @@
 from math import acos, degrees
 
 import numpy as np
+
 from bowshock import Run
 
 from ..flow import front, nodes_of

@@ -3,6 +3,7 @@
 from math import sqrt
 
 import numpy as np
+
 from bowshock import Run
 
 from ..exact.gas_dynamics import GAMMA, GAS_CONSTANT

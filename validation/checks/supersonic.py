@@ -3,6 +3,7 @@
 from math import atan2, degrees, exp, radians, sqrt, tan
 
 import numpy as np
+
 from bowshock import Run, sample
 from bowshock.base import Array
 

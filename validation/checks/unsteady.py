@@ -3,6 +3,7 @@
 from math import log, pi, sqrt
 
 import numpy as np
+
 from bowshock import Run, Snapshot, sample
 
 from ..exact.blast import sedov_blast

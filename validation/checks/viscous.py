@@ -1,6 +1,7 @@
 """Laminar flows over walls and in boxes."""
 
 import numpy as np
+
 from bowshock import sample
 
 from ..flow import nodes_of

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+
 from bowshock.base import Array
 
 from ..numerics import running_integral

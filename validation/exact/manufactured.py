@@ -6,6 +6,7 @@ The gas constant is 1, and viscosity is MU T^EXPONENT.
 from typing import NamedTuple
 
 import numpy as np
+
 from bowshock.base import Array
 
 from .gas_dynamics import GAMMA, PRANDTL

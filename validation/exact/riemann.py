@@ -6,6 +6,7 @@ from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
+
 from bowshock.base import Array
 
 from ..numerics import root

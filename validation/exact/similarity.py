@@ -9,6 +9,7 @@ A plate has beta = 0; a plane stagnation point has beta = 1 and M = 0.
 from typing import NamedTuple
 
 import numpy as np
+
 from bowshock.base import Array, Table
 
 from ..numerics import largest, running_integral

@@ -1,6 +1,7 @@
 """Inviscid linear stability of a parallel flow that has unit period in y."""
 
 import numpy as np
+
 from bowshock.base import Array
 
 from .gas_dynamics import GAMMA

@@ -20,9 +20,9 @@ FUNCTION Primitive ghost_farfield(Model model, Primitive inside, Condition condi
   /* Entropy and shear travel with the gas. */
   Primitive upwind = primitive_where(speed > 0, inside, far);
   real push = speed - inner(velocity(upwind), normal);
-  Primitive subsonic = {
-      upwind.density * power(quotient(pressure, upwind.pressure), 1 / model.gas.gamma),
-      upwind.u + push * normal.x, upwind.v + push * normal.y, pressure};
+  Primitive subsonic = {upwind.density *
+                            power(quotient(pressure, upwind.pressure), 1 / model.gas.gamma),
+                        upwind.u + push * normal.x, upwind.v + push * normal.y, pressure};
   return primitive_where(far_speed < -far_sound, far,
                          primitive_where(inside_speed > inside_sound, inside, subsonic));
 }

@@ -21,7 +21,8 @@ FUNCTION Primitive ghost_back_pressure(Model model, Primitive inside, Condition 
       inside.density * quotient(compressed, below * pressure + above * inside.pressure),
       inside.u + push * condition.normal.x, inside.v + push * condition.normal.y, pressure};
   real sound = sound_speed(model.gas, inside);
-  real swept = inner(velocity(inside), condition.normal) - maximum(quotient(mass_rate, inside.density), sound);
+  real swept = inner(velocity(inside), condition.normal) -
+               maximum(quotient(mass_rate, inside.density), sound);
   /* A sudden switch would flicker at a sonic face, and no steady run could settle. */
   real fade = minimum(maximum(quotient(4 * swept, sound), 0), 1);
   return primitive_plus(behind, fade, primitive_minus(inside, behind));

@@ -12,8 +12,8 @@ FUNCTION Conserved contact_flux(Gas gas, Riemann face, Speeds speeds, real relie
   real right_sweep = face.right.density * (speeds.fastest - speeds.right);
   /* The contact's speed is push / inertia. Both of its uses divide at once, rather than in turn. */
   real inertia = right_sweep - left_sweep;
-  real push = (face.left.pressure - face.right.pressure) * length_squared + right_sweep * speeds.right -
-              left_sweep * speeds.left;
+  real push = (face.left.pressure - face.right.pressure) * length_squared +
+              right_sweep * speeds.right - left_sweep * speeds.left;
 
   mask from_left = push > 0;
   Primitive upwind = primitive_where(from_left, face.left, face.right);

@@ -17,9 +17,10 @@ FUNCTION Conserved flux_roe(Gas gas, Riemann face) {
   real right_share = quotient(density, left.density + density);
   Vector mean = velocity(primitive_plus(left, right_share, jump));
   real kinetic = K(0.5) * inner(mean, mean), speed = inner(mean, normal);
-  real sound_squared = gas.gamma * (theta_of(left) + right_share * (theta_of(right) - theta_of(left))) +
-                       K(0.5) * (gas.gamma - 1) * right_share * (1 - right_share) *
-                           inner(velocity(jump), velocity(jump));
+  real sound_squared =
+      gas.gamma * (theta_of(left) + right_share * (theta_of(right) - theta_of(left))) +
+      K(0.5) * (gas.gamma - 1) * right_share * (1 - right_share) *
+          inner(velocity(jump), velocity(jump));
   real sound = root(sound_squared), enthalpy = gas.energy_per_pressure * sound_squared + kinetic;
 
   real normal_jump = inner(velocity(jump), normal);
