@@ -138,3 +138,15 @@ def test_the_vortex_brings_the_far_field_closer(bench):
 
     distant = lift(300, "true")
     assert abs(lift(8, "true") - distant) < 0.2 * abs(lift(8, "false") - distant)
+
+
+def test_a_subsonic_inflow_delivers_its_mass_against_a_back_pressure(bench):
+    channel = """freestream = { mach = 0.1; reynolds = 50; pressure = 1e5; }; steady = { };
+    grid = { type = "rectangle"; nodes = [81, 25]; x = [0, 6]; y = [0, 1]; };
+    boundaries = ({ side = "imin"; type = "inflow"; u = "204 * y * (1 - y)"; },
+                  { side = "imax"; type = "outflow"; pressure = 1e5; },
+                  { side = ["jmin", "jmax"]; type = "wall"; });"""
+    summary = bench.run(channel).summary
+    given = summary["freestream"]["density"] * 34
+    assert summary["mass_flow"]["outflow_imax"] == pytest.approx(given, rel=0.01)
+    assert list(summary["surfaces"]) == ["wall_jmin_jmax"]

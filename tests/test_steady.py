@@ -99,3 +99,11 @@ def test_a_bad_value_stops_a_sweep_before_it_starts(tmp_path):
     )
     assert process.returncode == 2
     assert not (tmp_path / "results").exists()
+
+
+def test_round_off_is_reported_as_it_is(bench):
+    process, folder = bench.attempt(
+        "cylinder_re40", *SMALL, "--precision", "single", "--set", "steady.tolerance=1e-12"
+    )
+    assert process.returncode == 0 and "round-off in single precision" in process.stdout
+    assert 1e-9 < json.loads((folder / "summary.json").read_text())["residual_drop"] < 1e-3

@@ -100,7 +100,7 @@ def test_amplified_round_off_is_no_fault(tmp_path):
     gas = { gas_constant = 1; viscosity = "none"; };
     grid = { type = "rectangle"; nodes = [33, 33]; x = [0, 1]; y = [0, 1]; };
     initial = { density = 1; pressure = 1; 
-                u = "0.5*tanh(50*(0.25 - abs(y - 0.5)))"; };
+                u = "0.5*tanh(50*(0.25 - abs(y - 0.5)))"; v = "1e-10*sin(2*pi*x)"; };
     boundaries = { side = ["imin", "imax", "jmin", "jmax"]; type = "periodic"; };
     time = { steps = 1; };
     """

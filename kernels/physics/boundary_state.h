@@ -15,6 +15,7 @@ typedef enum { SURFACE_OPEN, SURFACE_SLIP, SURFACE_NO_SLIP } Surface;
   X(farfield, SURFACE_OPEN)                                                                        \
   X(reservoir, SURFACE_OPEN)                                                                       \
   X(given_state, SURFACE_OPEN)                                                                     \
+  X(given_flow, SURFACE_OPEN)                                                                      \
   X(slip_wall, SURFACE_SLIP)                                                                       \
   X(isothermal_wall, SURFACE_NO_SLIP)                                                              \
   X(heated_wall, SURFACE_NO_SLIP)                                                                  \

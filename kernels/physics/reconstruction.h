@@ -111,11 +111,13 @@ FUNCTION Primitive from_waves(WaveBasis basis, Waves waves) {
 /* Wave by wave, because weighting the primitives themselves rings where two jumps lie close. */
 FUNCTION Edges reconstruct_weno5(Model model, Line line) {
   WaveBasis basis = wave_basis(model.gas, line);
+  /* Weights that react to every ripple would never let a steady residual settle. */
+  const scalar floor = model.scheme.is_steady ? K(1e-3) : K(1e-12);
   Waves step[LINE_CELLS - 1];
   UNROLLED
   for (int k = 0; k < LINE_CELLS - 1; k++)
     step[k] = to_waves(basis, primitive_minus(line.cells[k + 1], line.cells[k]));
-#define CHANGES(wave) weno_changes(step[0].wave, step[1].wave, step[2].wave, step[3].wave)
+#define CHANGES(wave) weno_changes(step[0].wave, step[1].wave, step[2].wave, step[3].wave, floor)
   EdgeChanges backward = CHANGES(backward), entropy = CHANGES(entropy), shear = CHANGES(shear),
               forward = CHANGES(forward);
 #undef CHANGES

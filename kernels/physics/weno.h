@@ -16,9 +16,10 @@ FUNCTION real weno_blend(real a, real b, real c, real d, real far, real middle, 
 }
 
 /* a to d are the four differences along five cells, relative to the variable's own size. Both faces
- * share the smoothness measures, which is what makes reconstruction by cell half the work. */
-FUNCTION EdgeChanges weno_changes(real a, real b, real c, real d) {
-  const scalar curvature = K(13.0 / 3), floor = K(1e-12);
+ * share the smoothness measures, which is what makes reconstruction by cell half the work.
+ * Measures below `floor` count as smooth. */
+FUNCTION EdgeChanges weno_changes(real a, real b, real c, real d, scalar floor) {
+  const scalar curvature = K(13.0 / 3);
   real behind = curvature * square(b - a) + square(3 * b - a) + floor;
   real centred = curvature * square(c - b) + square(b + c) + floor;
   real ahead = curvature * square(d - c) + square(3 * c - d) + floor;

@@ -101,7 +101,12 @@ void team_exchange(const Neighbour *neighbours, int count, int fields, size_t va
       MPI_Isend((const char *)outbox + value_size * (field * outbox_cells + other->first_out),
                 size * other->out_count, MPI_BYTE, other->rank, 1 + field, MPI_COMM_WORLD, next++);
     }
-  MPI_Waitall((int)(next - requests), requests, MPI_STATUSES_IGNORE);
+  /* MPI_Waitall would spin, on the very core that is computing the interior meanwhile. */
+  double patient_from = wall_seconds() + 3e-5;
+  for (int done = 0;
+       MPI_Testall((int)(next - requests), requests, &done, MPI_STATUSES_IGNORE), !done;)
+    if (wall_seconds() > patient_from)
+      usleep(50);
 }
 
 #else

@@ -113,6 +113,14 @@ static Error join_group(Case *flow_case, BoundarySettings *boundary) {
   return NULL;
 }
 
+static Error name_by_sides(Pool *pool, BoundarySettings *boundary) {
+  boundary->name = boundary_type_names[boundary->type];
+  for (Side side = 0; side < SIDES; side++)
+    if (boundary->sides >> side & 1)
+      TRY(pool_format(pool, &boundary->name, "%s_%s", boundary->name, side_names[side]));
+  return NULL;
+}
+
 Error boundaries_check(Pool *pool, Case *flow_case) {
   ALLOCATE(pool, flow_case->groups.at, flow_case->boundaries.count);
   for (int k = 0; k < flow_case->boundaries.count; k++) {
@@ -123,8 +131,9 @@ Error boundaries_check(Pool *pool, Case *flow_case) {
     TRY(check_type(pool, flow_case, boundary));
     TRY(note_time(flow_case, boundary));
     if (!boundary->name)
-      TRY(pool_format(pool, &boundary->name, "%s_%s", boundary_type_names[boundary->type],
-                      side_names[__builtin_ctz(boundary->sides)]));
+      TRY(name_by_sides(pool, boundary));
+    flow_case->has_back_pressure |=
+        boundary->type == BOUNDARY_outflow && boundary->state.pressure.node;
     if (boundary->type != BOUNDARY_periodic)
       TRY(join_group(flow_case, boundary));
   }

@@ -181,7 +181,7 @@ typedef struct {
   Primitive stream;      /* NAN without a free stream */
   Vector drag_direction; /* unit */
   bool has_coefficients;
-  bool boundaries_use_time;
+  bool boundaries_use_time, has_back_pressure;
   LIST_OF(BoundaryGroup) groups;
 } Case;
 

@@ -177,8 +177,10 @@ Error arguments_parse(Pool *pool, int count, char **words, Command *command, Opt
   const char *operands[2] = {NULL};
   int operand_count = 0, last_code = 0;
   unsigned given = 0;
-  for (int code; (code = getopt_long(count, words, "-:h", table, NULL)) != -1; last_code = code) {
-    Flag flag = code == 'h' ? FLAG_HELP : (Flag)(code - FIRST_FLAG_CODE);
+  for (int code; (code = getopt_long(count, words, "-:ho:", table, NULL)) != -1; last_code = code) {
+    Flag flag = code == 'h'   ? FLAG_HELP
+                : code == 'o' ? FLAG_OUTPUT
+                              : (Flag)(code - FIRST_FLAG_CODE);
     if (code == '?')
       return unknown_flag(words[optind - 1]);
     if (code == ':' || (optarg && !*optarg))
@@ -193,7 +195,8 @@ Error arguments_parse(Pool *pool, int count, char **words, Command *command, Opt
     } else if (operand_count < 2) {
       operands[operand_count++] = optarg;
     } else {
-      return fail(ERROR_INPUT, "unexpected '%s'; put quotes round a value with spaces in it",
+      return fail(ERROR_INPUT,
+                  "unexpected '%s'; write --set KEY=VALUE as one word, in quotes if it has spaces",
                   optarg);
     }
   }

@@ -96,13 +96,14 @@ static Error take_steps(March *run, bool *snapshot_due) {
 static Error judge_steady(March *run, Readings *reading) {
   Solver *solver = run->solver;
   int step = solver->now.step;
-  TRY(steady_assess(solver, reading, &run->summary->residual_drop));
-  double drop = run->summary->residual_drop;
+  Convergence convergence;
+  TRY(steady_assess(solver, reading, &convergence));
+  double drop = run->summary->residual_drop = convergence.drop;
   if (!(drop > 0.9 * run->lowest_drop))
     run->lowest_drop = drop, run->lowest_step = step;
   bool stalled = run->newton ? newton_has_stalled(run->newton)
                              : step - run->lowest_step > fmax(LEAST_PATIENCE, run->lowest_step);
-  if (drop <= solver->flow_case->steady.tolerance)
+  if (drop <= solver->flow_case->steady.tolerance || convergence.at_round_off)
     conclude(run, OUTCOME_converged);
   else if (stalled || step >= last_step(solver->flow_case))
     conclude(run, OUTCOME_not_converged);

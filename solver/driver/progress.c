@@ -5,7 +5,8 @@
 #include <unistd.h>
 
 Progress progress_start(FILE *log) {
-  return (Progress){log, isatty(fileno(log)), false, wall_seconds(), 0, NAN};
+  /* mpirun poses as a terminal even when its output goes to a file. */
+  return (Progress){log, isatty(fileno(log)) && team().size == 1, false, wall_seconds(), 0, NAN};
 }
 
 static double share_done(const Solver *solver, double drop) {

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "output/folder.h"
 
+#include <sys/stat.h>
+
 Error restart_locate(Pool *pool, const char *file, const char **folder, bool *is_newest) {
   const char *slash = strrchr(file, '/');
   glob_t *found;
@@ -84,6 +86,10 @@ static Error start_again(Pool *pool, FILE *log, const char *folder) {
 Error restart_load(Pool *pool, const Options *options, const char *folder, Solver *solver,
                    CheckpointHeader **header) {
   ALLOCATE(pool, *header, 1);
+  struct stat status;
+  if (options->restart_file && !stat(options->restart_file, &status) && S_ISDIR(status.st_mode))
+    return fail(ERROR_INPUT, "%s is a folder; to go on in it, use --restart --output %s",
+                options->restart_file, options->restart_file);
   if (options->restart_file) {
     Error error = load_and_report(pool, options->log, options->restart_file, solver, *header);
     return error ? fail(ERROR_INPUT, "%s", error->message) : NULL;

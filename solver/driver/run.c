@@ -117,6 +117,9 @@ static void report_end(FILE *log, const Solver *solver, const Summary *summary,
             summary->outcome == OUTCOME_finished ? "Finished" : "Converged", solver->now.step,
             case_is_implicit(solver->flow_case) ? "iterations" : "steps",
             duration_text(summary->solve_seconds).text);
+    if (summary->residual_drop > solver->flow_case->steady.tolerance)
+      fprintf(log, "  The residual fell to %.2g of its peak, which is round-off in %s precision\n",
+              summary->residual_drop, precision_names[solver->flow_case->precision]);
     report_walls(log, solver->flow_case, summary);
   }
   if (solver->now.retakes)

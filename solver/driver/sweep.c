@@ -150,7 +150,7 @@ static bool same_layout(const Grid *a, const Grid *b) {
 /* The residual is still judged against that of the case's own initial state. */
 static Error start_from(Solver *last, Solver *solver) {
   Readings reading;
-  TRY(steady_assess(solver, &reading, &(double){0}));
+  TRY(steady_assess(solver, &reading, &(Convergence){0}));
   return upload_state(solver, (RowSource){handed_row, &(Handover){last, solver->flow_case}});
 }
 

@@ -16,6 +16,8 @@ GhostRule border_rule(const Case *flow_case, const Grid *grid, int border) {
   const BoundarySettings *entry = &flow_case->boundaries.at[grid->borders[border].boundary];
   switch (entry->type) {
   case BOUNDARY_inflow:
+    /* Something must set the level of the pressure. */
+    return flow_case->has_back_pressure ? GHOST_given_flow : GHOST_given_state;
   case BOUNDARY_oblique_shock:
     return GHOST_given_state;
   case BOUNDARY_outflow:

@@ -12,26 +12,30 @@
  * come to this many of their roundings. */
 static const double roundings = 2;
 
+/* The smallest cells' noise can hide errors in the large ones, so the run goes on a little. */
+enum { CHECKS_AT_ROUND_OFF = 6 };
+
 void note_peaks(Solver *solver, Readings readings) {
   for (int row = 0; row < readings.count; row++)
     for (int k = 0; k < VARIABLES; k++)
       solver->now.peaks[k] = fmax(solver->now.peaks[k], reading_at(readings, row)->residuals[k]);
 }
 
-static double residual_drop(const Solver *solver, const Reading *reading) {
+static Convergence judge(Solver *solver, const Reading *reading) {
   double epsilon = solver->device->scalar_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
   double noise[VARIABLES], worst = 0;
+  bool is_noise = true;
   store_conserved(
       noise, 1,
       conserved_times(solver->survey.scale, roundings * epsilon * solver->survey.rms_rate));
   for (int k = 0; k < VARIABLES; k++) {
-    double residual = reading->residuals[k],
-           drop = residual == 0 ? 0 : residual / solver->now.peaks[k];
-    if (residual <= noise[k])
-      drop = fmin(drop, solver->flow_case->steady.tolerance);
-    worst = isnan(drop) ? INFINITY : fmax(worst, drop);
+    double residual = reading->residuals[k], peak = solver->now.peaks[k];
+    double drop = isnan(residual) ? INFINITY : peak > noise[k] ? residual / peak : 0;
+    is_noise &= residual <= noise[k] || drop <= solver->flow_case->steady.tolerance;
+    worst = fmax(worst, drop);
   }
-  return worst;
+  solver->checks_at_round_off = is_noise ? solver->checks_at_round_off + 1 : 0;
+  return (Convergence){worst, solver->checks_at_round_off > CHECKS_AT_ROUND_OFF};
 }
 
 static Error follow_lift(Solver *solver, Readings *reading) {
@@ -49,11 +53,11 @@ static Error follow_lift(Solver *solver, Readings *reading) {
   return evaluate(solver, reading);
 }
 
-Error steady_assess(Solver *solver, Readings *reading, double *drop) {
+Error steady_assess(Solver *solver, Readings *reading, Convergence *convergence) {
   TRY(keep_totals(solver));
   TRY(evaluate(solver, reading));
   TRY(follow_lift(solver, reading));
   note_peaks(solver, *reading);
-  *drop = residual_drop(solver, reading_at(*reading, 0));
+  *convergence = judge(solver, reading_at(*reading, 0));
   return NULL;
 }

@@ -7,7 +7,11 @@
 
 void note_peaks(Solver *solver, Readings readings);
 
-/* Restores a closed domain's totals, updates the far field's vortex, and evaluates the state.
- * `drop` is the largest residual over its peak; one at round-off counts as at most the tolerance.
- */
-Error steady_assess(Solver *solver, Readings *reading, double *drop);
+typedef struct {
+  double drop;       /* the largest residual over its peak, of the equations that ever rose above
+                        round-off */
+  bool at_round_off; /* those still above the tolerance are as low as the precision lets them go */
+} Convergence;
+
+/* Restores a closed domain's totals, updates the far field's vortex, and evaluates the state. */
+Error steady_assess(Solver *solver, Readings *reading, Convergence *convergence);

@@ -68,12 +68,12 @@ Error newton_create(Pool *pool, Solver *solver, bool is_near, Newton **newton) {
 static Error iterate(Newton *newton, double tolerance, int most_steps, bool *converged) {
   for (;;) {
     Readings reading;
-    double drop;
-    TRY(steady_assess(newton->solver, &reading, &drop));
-    *converged = drop <= tolerance;
+    Convergence convergence;
+    TRY(steady_assess(newton->solver, &reading, &convergence));
+    *converged = convergence.drop <= tolerance || convergence.at_round_off;
     if (*converged || newton->solver->now.step >= most_steps || newton_has_stalled(newton))
       return NULL;
-    TRY(newton_step(newton, drop / tolerance));
+    TRY(newton_step(newton, convergence.drop / tolerance));
   }
 }
 

@@ -79,6 +79,7 @@ typedef struct Solver {
   Launch launch; /* what every launch starts from */
   Standing now;
   Survey survey;
+  int checks_at_round_off; /* in a row, of a steady run */
 
   /* A step reads the current state and writes the other two, so a failed one loses nothing. */
   Buffer states[3];

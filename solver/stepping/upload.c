@@ -188,7 +188,7 @@ static void survey_inflows(Solver *solver) {
   size_t plane = (size_t)mesh->ghost_count;
   for (size_t ghost = 0; ghost < plane; ghost++) {
     int rule = mesh->ghosts[ghost].rules[0];
-    if (rule != GHOST_given_state && rule != GHOST_farfield)
+    if (rule != GHOST_given_state && rule != GHOST_given_flow && rule != GHOST_farfield)
       continue;
     Primitive given = load_primitive(solver->host_conditions + 2 * plane + ghost, plane);
     CellPlace cell = border_cell(mesh->grid, mesh->crossings[ghost][0].border);

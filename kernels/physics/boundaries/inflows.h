@@ -8,6 +8,18 @@ FUNCTION Primitive ghost_given_state(Model model, Primitive inside, Condition co
   return condition.given;
 }
 
+/* Where the given state enters below the speed of sound, its pressure is not the inflow's to set.
+ */
+FUNCTION Primitive ghost_given_flow(Model model, Primitive inside, Condition condition) {
+  Primitive ghost = condition.given;
+  real entering = -inner(velocity(ghost), condition.normal);
+  mask grazes = 100 * square(entering) < inner(velocity(ghost), velocity(ghost));
+  ghost.pressure = !grazes && entering >= 0 && entering < sound_speed(model.gas, ghost)
+                       ? inside.pressure
+                       : ghost.pressure;
+  return ghost;
+}
+
 /* Reads the reservoir's density and pressure, and a unit direction in place of a velocity. The gas
  * expands isentropically to the speed found inside, or to sonic speed if that is less. */
 FUNCTION Primitive ghost_reservoir(Model model, Primitive inside, Condition condition) {
