@@ -95,6 +95,18 @@ def test_a_run_restarts_on_fewer_ranks(bench, tmp_path):
     assert np.array_equal(shared.history["step"], alone.history["step"])
 
 
+@pytest.mark.parametrize("nodes", [[301, 271], [281, 301]], ids=["same grid", "another grid"])
+def test_a_start_from_a_snapshot_agrees(bench, tmp_path, nodes):
+    earlier = bench.run(
+        "kelvin_helmholtz", *set_options({"grid.nodes": [301, 271], "time": "{steps=2}"})
+    )
+    start = f'{{file="{earlier.folder / earlier.summary["last_snapshot"]}"}}'
+    options = set_options({"grid.nodes": nodes, "time": "{steps=2}", "initial": start})
+    alone = bench.run("kelvin_helmholtz", *options)
+    shared = run_on(4, CASES / "kelvin_helmholtz.cfg", tmp_path / "mpi", *options)
+    assert distance(state(alone), state(shared)) < 1e-12
+
+
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_a_signal_to_one_rank_ends_the_job_with_a_whole_checkpoint(tmp_path, number):
     case, folder = written(tmp_path, WATCHED), tmp_path / "mpi"

@@ -10,13 +10,24 @@ struct PoolEntry {
   void (*release)(void *);
 };
 
+static void release_entry(struct PoolEntry **link) {
+  struct PoolEntry *entry = *link;
+  *link = entry->older;
+  entry->release(entry->resource);
+  free(entry);
+}
+
 void pool_release(Pool *pool) {
-  while (pool->newest) {
-    struct PoolEntry *entry = pool->newest;
-    pool->newest = entry->older;
-    entry->release(entry->resource);
-    free(entry);
-  }
+  while (pool->newest)
+    release_entry(&pool->newest);
+}
+
+void pool_free(Pool *pool, void *resource) {
+  struct PoolEntry **link = &pool->newest;
+  while (*link && (*link)->resource != resource)
+    link = &(*link)->older;
+  if (*link)
+    release_entry(link);
 }
 
 Error pool_adopt(Pool *pool, void *resource, void (*release)(void *)) {

@@ -19,6 +19,9 @@ Error pool_adopt(Pool *pool, void *resource, void (*release)(void *));
 /* Zeroed memory, or NULL. */
 void *pool_allocate(Pool *pool, size_t count, size_t size);
 
+/* Releases one resource ahead of the rest. */
+void pool_free(Pool *pool, void *resource);
+
 /* Points `pointer` at `count` zeroed elements, or returns an error from the calling function. */
 #define ALLOCATE(pool, pointer, count)                                                             \
   do {                                                                                             \

@@ -17,10 +17,15 @@ static bool launched_by_mpi(void) {
 }
 
 #ifdef WITH_MPI
+#include <errno.h>
 #include <mpi.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
 
 /* Kept apart, so that a rank that has failed never matches a call of one that has not. */
 static MPI_Comm ending = MPI_COMM_NULL;
+static MPI_Comm node;
 
 Error team_start(void) {
   if (!launched_by_mpi())
@@ -29,11 +34,9 @@ Error team_start(void) {
   MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
   MPI_Comm_rank(MPI_COMM_WORLD, &members.rank);
   MPI_Comm_size(MPI_COMM_WORLD, &members.size);
-  MPI_Comm node;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
   MPI_Comm_rank(node, &members.node_rank);
   MPI_Comm_size(node, &members.node_size);
-  MPI_Comm_free(&node);
   MPI_Comm_dup(MPI_COMM_WORLD, &ending);
   return NULL;
 }
@@ -79,6 +82,57 @@ void team_max(double *values, int count) {
 void team_broadcast(void *bytes, size_t size, int from) {
   if (members.size > 1)
     MPI_Bcast(bytes, (int)size, MPI_BYTE, from, MPI_COMM_WORLD);
+}
+
+typedef struct {
+  void *start;
+  size_t size;
+} Mapping;
+
+static void unmap(void *mapping) {
+  munmap(((Mapping *)mapping)->start, ((Mapping *)mapping)->size);
+}
+
+static void close_stream(void *stream) {
+  fclose(stream);
+}
+
+static Error sharing_failure(void) {
+  return fail(ERROR_SYSTEM, "the ranks on one computer could not share the grid: %s",
+              strerror(errno));
+}
+
+/* Not an MPI window, because freeing one waits for every rank, and one that fails must not wait. */
+Error team_share(Pool *pool, void **bytes, size_t *size) {
+  if (members.node_size == 1)
+    return NULL;
+  SCOPED Pool scratch = {0};
+  struct {
+    char path[64];
+    size_t size;
+  } original = {"", *size};
+  if (team_leads_computer()) {
+    FILE *writer = fdopen(memfd_create("bowshock", MFD_CLOEXEC), "w");
+    if (!writer)
+      return sharing_failure();
+    TRY(pool_adopt(&scratch, writer, close_stream));
+    if (fwrite(*bytes, 1, *size, writer) != *size || fflush(writer))
+      return sharing_failure();
+    pool_free(pool, *bytes);
+    snprintf(original.path, sizeof original.path, "/proc/%d/fd/%d", getpid(), fileno(writer));
+  }
+  MPI_Bcast(&original, sizeof original, MPI_BYTE, 0, node);
+  FILE *reader = fopen(original.path, "re");
+  if (!reader)
+    return sharing_failure();
+  TRY(pool_adopt(&scratch, reader, close_stream));
+  MPI_Barrier(node);
+  Mapping *mapping;
+  ALLOCATE(pool, mapping, 1);
+  *size = original.size;
+  *bytes = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fileno(reader), 0);
+  *mapping = (Mapping){*bytes, *size};
+  return *bytes == MAP_FAILED ? sharing_failure() : pool_adopt(pool, mapping, unmap);
 }
 
 /* Synchronous, so that slabs don't pile up at the writer. */
@@ -127,6 +181,9 @@ int team_finish(Error error, void (*report)(Error)) {
 void team_sum(double *values, int count) {}
 void team_max(double *values, int count) {}
 void team_broadcast(void *bytes, size_t size, int from) {}
+Error team_share(Pool *pool, void **bytes, size_t *size) {
+  return NULL;
+}
 void team_send(const double *values, size_t count, int to) {}
 void team_receive(double *values, size_t count, int from) {}
 void team_exchange(const Neighbour *neighbours, int count, int fields, size_t value_size,

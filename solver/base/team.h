@@ -2,7 +2,7 @@
  * this process alone and every call returns at once. */
 #pragma once
 
-#include "base/error.h"
+#include "base/pool.h"
 
 #include <stdbool.h>
 
@@ -16,6 +16,9 @@ Team team(void);
 static inline bool team_leads(void) {
   return team().rank == 0;
 }
+static inline bool team_leads_computer(void) {
+  return team().node_rank == 0;
+}
 
 /* Ends the run. One rank calls `report` with the error, if there is one. If only some ranks
  * failed, the rest can't know, so this aborts them. Returns the exit status. */
@@ -25,6 +28,10 @@ int team_finish(Error error, void (*report)(Error));
 void team_sum(double *values, int count);
 void team_max(double *values, int count);
 void team_broadcast(void *bytes, size_t size, int from);
+
+/* The rank that leads each computer hands in memory from `pool`, and every rank there gets that
+ * content back. They hold one copy between them, apart from the pages that each then writes. */
+Error team_share(Pool *pool, void **bytes, size_t *size);
 
 void team_send(const double *values, size_t count, int to);
 void team_receive(double *values, size_t count, int from);

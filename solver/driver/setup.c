@@ -21,7 +21,7 @@ double setup_bytes_needed(const Case *flow_case, Backend backend, double cells) 
 
 static Error refuse_too_large(const Case *flow_case, const Device *device, double cells) {
   double share = setup_bytes_needed(flow_case, device->request.backend, cells) / team().size;
-  double nodes = cells * sizeof(Point) * team().node_size;
+  double nodes = cells * sizeof(Point);
   bool host_is_short =
       nodes + (device->is_gpu ? 0 : share * team().node_size) > (double)host_memory();
   if (share <= (double)device->memory && !host_is_short)

@@ -19,8 +19,11 @@ static inline Point *block_node(const Block *block, int i, int j) {
   return &block->nodes[(size_t)j * (size_t)(block->ni + 1) + (size_t)i];
 }
 
-static inline Error block_allocate(Pool *pool, int ni, int nj, Block *block) {
-  *block = (Block){.ni = ni, .nj = nj};
-  ALLOCATE(pool, block->nodes, (size_t)(ni + 1) * (size_t)(nj + 1));
-  return NULL;
+static inline size_t block_node_count(const Block *block) {
+  return (size_t)(block->ni + 1) * (size_t)(block->nj + 1);
 }
+
+Error block_allocate(Pool *pool, int ni, int nj, Block *block);
+
+/* Gives every rank the blocks that its computer's leader made, in memory that they share. */
+Error blocks_share(Pool *pool, Block **blocks, int *count);

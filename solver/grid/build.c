@@ -1,4 +1,5 @@
 /* From the case's `grid` and `boundaries` to a checked, connected grid. */
+#include "base/team.h"
 #include "grid/connect.h"
 #include "grid/generate.h"
 #include "grid/patches.h"
@@ -15,11 +16,13 @@ static Error collect(Pool *pool, const Case *flow_case, double refinement, Colle
   double nodes = 0;
   for (int k = 0; k < flow_case->grids.count; k++) {
     const GridSettings *settings = &flow_case->grids.at[k];
-    Block *blocks;
-    int count;
-    TRY(generate_blocks(pool, settings, refinement, &blocks, &count));
+    Block *blocks = NULL;
+    int count = 0;
+    if (team_leads_computer())
+      TRY(generate_blocks(pool, settings, refinement, &blocks, &count));
+    TRY(blocks_share(pool, &blocks, &count));
     for (int b = 0; b < count; b++) {
-      nodes += (blocks[b].ni + 1.0) * (blocks[b].nj + 1.0);
+      nodes += (double)block_node_count(&blocks[b]);
       if (all->count == MAX_BLOCKS || nodes > MAX_GRID_NODES)
         return node_fail(settings->node, "a grid may have at most %d blocks and %d nodes",
                          MAX_BLOCKS, MAX_GRID_NODES);
@@ -52,7 +55,9 @@ Error grid_build(Pool *pool, const Case *flow_case, double refinement, Grid *gri
   TRY(finish(pool, flow_case, all, all->blocks, generated, grid));
   if (generated == refinement)
     return NULL;
-  Block *resampled;
-  TRY(grid_resample(pool, grid, refinement, &resampled));
+  Block *resampled = NULL;
+  if (team_leads_computer())
+    TRY(grid_resample(pool, grid, refinement, &resampled));
+  TRY(blocks_share(pool, &resampled, &all->count));
   return finish(pool, flow_case, all, resampled, refinement, grid);
 }

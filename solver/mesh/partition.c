@@ -4,11 +4,11 @@ static double piece_cells(Piece piece) {
   return (double)piece.ni * piece.nj;
 }
 
-/* Cuts across the piece's longer side, so that about `cells` come first. Returns how many pieces
- * come first: 0 or 1. */
+/* Cuts so that about `cells` come first: between rows, which keeps them long, unless the piece is
+ * wide. Returns how many pieces come first: 0 or 1. */
 static int cut_piece(Partition *partition, int index, double cells, int *end) {
   Piece *piece = &partition->at[index], rest = *piece;
-  bool along_i = piece->ni > piece->nj;
+  bool along_i = piece->ni > 2 * piece->nj;
   int length = along_i ? piece->ni : piece->nj;
   int kept = (int)round(length * cells / piece_cells(*piece));
   if (kept == 0 || kept == length)
