@@ -27,6 +27,9 @@ def _row(name: str, spacings: list[float], values: list[float]) -> list[str]:
 def study(args: Arguments) -> None:
     runs = sorted(map(read_run, args.runs), key=lambda run: -spacing(run, args.dimensions))
     spacings = [spacing(run, args.dimensions) for run in runs]
+    for run in runs[1:]:
+        if run.summary.get("freestream") != runs[0].summary.get("freestream"):
+            raise InputError(f"{run.folder}: its free stream is not that of {runs[0].folder}")
     names = args.quantities or main_quantities(runs)
     if not names:
         raise InputError(f"{runs[0].folder}: the runs share no wall forces; give --quantities")
