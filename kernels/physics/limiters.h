@@ -8,9 +8,8 @@
 /* Van Albada, van Leer and Roberts (1982). It has no kink, so a steady residual can fall, and it
  * leaves small differences unlimited, so smooth extrema keep second order. */
 FUNCTION real limiter_van_albada(real behind, real ahead, real smooth) {
-  real agreement = behind * ahead + smooth;
-  /* The divisor is behind^2 + ahead^2 + 2 smooth. */
-  return quotient((behind + ahead) * agreement, square(ahead - behind) + 2 * agreement);
+  real weigh_ahead = behind * behind + smooth, weigh_behind = ahead * ahead + smooth;
+  return quotient(weigh_behind * behind + weigh_ahead * ahead, weigh_behind + weigh_ahead);
 }
 
 FUNCTION real limiter_van_leer(real behind, real ahead, real smooth) {
