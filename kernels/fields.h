@@ -62,7 +62,8 @@ FUNCTION Source load_source(Model model, GLOBAL const scalar *sources, int cell,
   return (Source){load_conserved(sources + cell, plane), load(sources + cell + VARIABLES * plane)};
 }
 
-/* The nodes and cell centres of one extent. */
+/* The nodes and cell centres of one extent. The nodes of a left-handed one are stored negated, which
+ * turns its normals the right way at no cost: only their differences are used. */
 typedef struct {
   GLOBAL const scalar *geometry;
   size_t plane;
@@ -83,17 +84,22 @@ FUNCTION Quad load_quad(Metrics metrics, int cell) {
                       load_node(metrics, above), load_node(metrics, above + 1));
 }
 
-FUNCTION scalar face_turn(Extent extent, int direction) {
-  return (scalar)(direction == ALONG_I ? extent.handedness : -extent.handedness);
+/* The face between two nodes, in the order of their index, and two centres. */
+FUNCTION Face grid_face(Extent extent, int direction, Vector first_node, Vector second_node,
+                        Vector centre_before, Vector centre_after) {
+  return direction == ALONG_I ? face_between(vector_minus(second_node, first_node), centre_before,
+                                             centre_after, (scalar)extent.handedness)
+                              : face_between(vector_minus(first_node, second_node), centre_before,
+                                             centre_after, (scalar)-extent.handedness);
 }
 
 /* The face on the low side of `cell`. */
 FUNCTION Face load_face(Metrics metrics, int cell, int direction) {
   int through = step_along(metrics.extent, direction);
   int along = step_along(metrics.extent, 1 - direction);
-  return face_between(load_node(metrics, cell), load_node(metrics, cell + along),
-                      load_centre(metrics, cell - through), load_centre(metrics, cell),
-                      face_turn(metrics.extent, direction));
+  return grid_face(metrics.extent, direction, load_node(metrics, cell),
+                   load_node(metrics, cell + along), load_centre(metrics, cell - through),
+                   load_centre(metrics, cell));
 }
 
 FUNCTION Vector load_line_direction(Metrics metrics, int cell, int direction) {

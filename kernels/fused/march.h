@@ -12,14 +12,18 @@
  * several packets' divisions overlap; on a GPU these are registers, and the loops cost nothing. */
 typedef struct {
   Primitive left_edge, top_edge;
-  Edges above;
   Conserved bottom_flux, outflow;
 } Carry;
 
 /* Fields smaller than this stay in a CPU's cache from one stage to the next. */
 enum { CACHED_FIELD_BYTES = 1 << 20 };
 
-/* One of the twelve fields that the next row will read, at the strip's row and column 0. */
+/* How many fields the next row will read: the state, the geometry and perhaps the start. */
+FUNCTION int coming_fields(Stage stage) {
+  return (stage_records(stage.kind) ? 2 : 3) * VARIABLES;
+}
+
+/* One of them, at the strip's row and column 0. */
 FUNCTION GLOBAL const scalar *coming_field(Strip strip, Stage stage, int field) {
   int ahead = (field < 2 * VARIABLES ? DEPTH + 1 : 1) * strip.tile.extent.pitch;
   GLOBAL const scalar *fields = field < VARIABLES       ? stage.state
@@ -38,15 +42,16 @@ FUNCTION void fetch_next_row(Strip strip, Stage stage, GLOBAL const scalar *shar
   if (strip.metrics.plane * sizeof(scalar) < CACHED_FIELD_BYTES)
     return;
   UNROLLED
-  for (int field = 0; field < (stage_records(stage.kind) ? 2 : 3) * VARIABLES; field++)
-    fetch_early(coming_field(strip, stage, field) + strip_index(strip, column, 0));
+  for (int field = 0; field < 3 * VARIABLES; field++)
+    if (field < coming_fields(stage))
+      fetch_early(coming_field(strip, stage, field) + strip_index(strip, column, 0));
 }
 
 /* Row -1 only finds the flux into the tile from below. */
 FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Tally *tally) {
   int width = strip.tile.width, sharer = ITEM_IN_GROUP % 16;
   GLOBAL const scalar *share =
-      coming_field(strip, stage, sharer % ((stage_records(stage.kind) ? 2 : 3) * VARIABLES)) +
+      coming_field(strip, stage, sharer % coming_fields(stage)) +
       ITEM_IN_GROUP - sharer;
   Carry carries[PACKETS];
   FOR_EACH_PACKET (width + DEPTH - 1) {
@@ -65,14 +70,14 @@ FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Ta
       read_cell(strip, stage.state, column, DEPTH);
     }
     FOR_EACH_PACKET (width - 1) {
-      carries[packet].above = strip_edges(strip, column, ALONG_J);
-    }
-    FOR_EACH_PACKET (width - 1) {
       Carry *carry = &carries[packet];
       fetch_next_row(strip, stage, share, column);
-      Conserved flux = strip_flux(strip, column, ALONG_J, carry->top_edge, carry->above.low);
+      Edges above = strip_edges(strip, column, ALONG_J);
+      Primitive below = carry->top_edge;
+      carry->top_edge = above.high;
+      Conserved flux = strip_flux(strip, column, ALONG_J, below, above.low);
       carry->outflow = conserved_minus(flux, carry->bottom_flux);
-      carry->bottom_flux = flux, carry->top_edge = carry->above.high;
+      carry->bottom_flux = flux;
     }
     if (strip.row >= 0)
       FOR_EACH_PACKET (width - 1) {

@@ -6,13 +6,12 @@
 typedef struct {
   Vector normal; /* as long as the face; points to the higher index */
   Vector across; /* from the centre of the cell before to that of the cell after */
-  scalar turn;   /* 1 if the face runs anticlockwise of its normal, else -1 */
+  scalar turn;   /* 1 if its index runs anticlockwise of its normal, else -1 */
 } Face;
 
-FUNCTION Face face_between(Vector first_node, Vector second_node, Vector centre_before,
-                           Vector centre_after, scalar turn) {
-  Vector along = vector_minus(second_node, first_node);
-  return (Face){{turn * along.y, -turn * along.x}, vector_minus(centre_after, centre_before), turn};
+/* `along` runs from node to node, anticlockwise of the normal. */
+FUNCTION Face face_between(Vector along, Vector centre_before, Vector centre_after, scalar turn) {
+  return (Face){{along.y, -along.x}, vector_minus(centre_after, centre_before), turn};
 }
 
 /* A quadrilateral, by its diagonals: from node (i, j) and from node (i + 1, j). */

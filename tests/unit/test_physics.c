@@ -165,7 +165,7 @@ START_TEST(viscous_stress_is_exact_for_linear_fields) {
       (n < 3 ? cells.before : cells.after)[n % 3] =
           (Cell){{1, 2 * at.x + 3 * at.y + 1, 5 * at.x - at.y, 1}, 7 * at.x + 11 * at.y, 0.1};
     }
-    Face face = face_between((Vector){0, 0}, along, (Vector){0, 0}, across,
+    Face face = face_between(vector_times(along, wedge(across, along) > 0 ? 1 : -1), (Vector){0, 0}, across,
                              wedge(across, along) > 0 ? 1 : -1);
     Vector traction = {0.1 * inner((Vector){4 - 2.0 / 3, 8}, face.normal),
                        0.1 * inner((Vector){8, -2 - 2.0 / 3}, face.normal)};

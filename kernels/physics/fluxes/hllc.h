@@ -8,27 +8,26 @@
  * `relief`, a pressure times the normal's length squared, is added to the star pressure. */
 FUNCTION Conserved contact_flux(Gas gas, Riemann face, Speeds speeds, real relief) {
   real length_squared = inner(face.normal, face.normal);
-  real left_sweep = face.left.density * (speeds.slowest - speeds.left);
-  real right_sweep = face.right.density * (speeds.fastest - speeds.right);
   /* The contact's speed is push / inertia. Both of its uses divide at once, rather than in turn. */
-  real inertia = right_sweep - left_sweep;
+  real inertia = speeds.lead * (face.left.density + face.right.density);
   real push = (face.left.pressure - face.right.pressure) * length_squared +
-              right_sweep * speeds.right - left_sweep * speeds.left;
+              speeds.lead * (face.left.density * speeds.left + face.right.density * speeds.right);
 
   mask from_left = push > 0;
   Primitive upwind = primitive_where(from_left, face.left, face.right);
   real speed = from_left ? speeds.left : speeds.right;
-  real wave = from_left ? minimum(speeds.slowest, 0) : maximum(speeds.fastest, 0);
-  real sweep = from_left ? left_sweep : right_sweep;
+  real lead = from_left ? -speeds.lead : speeds.lead;
+  real wave = maximum(speeds.lead + (from_left ? -speed : speed), 0); /* away from the contact */
 
-  real gap = wave * inertia - push, inverse = reciprocal(gap * length_squared);
+  real gap = wave * inertia + fabs(push), inverse = reciprocal(gap * length_squared);
   real squeeze = wave * (push - speed * inertia) * inverse;
   real carried = speed + squeeze * length_squared;
-  real extra_pressure = squeeze * sweep + relief * gap * inverse;
+  real extra_pressure = squeeze * (upwind.density * lead) + relief * gap * inverse;
   real mass = upwind.density * carried, pressure = upwind.pressure + extra_pressure;
+  real enthalpy_flux = gas.gamma * gas.energy_per_pressure * upwind.pressure * carried + K(0.5) * mass * inner(velocity(upwind), velocity(upwind));
   return (Conserved){mass, mass * upwind.u + pressure * face.normal.x,
                      mass * upwind.v + pressure * face.normal.y,
-                     (total_energy(gas, upwind) + upwind.pressure) * carried +
+                     enthalpy_flux +
                          extra_pressure * quotient(push, inertia)};
 }
 

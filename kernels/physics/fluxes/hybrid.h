@@ -17,11 +17,13 @@
 FUNCTION Conserved flux_hybrid(Gas gas, Riemann face) {
   Speeds speeds = wave_speeds(face);
   Vector twice_mean = vector_plus(velocity(face.left), velocity(face.right));
-  real flow_speed = maximum(fabs(speeds.left), fabs(speeds.right)) +
-                    K(0.5) * fabs(wedge(face.normal, twice_mean));
-  real surplus = maximum((1 - LEAST_ACOUSTIC_DAMPING) * face.sound - flow_speed, 0);
-  real relief = K(0.5) * minimum(face.left.density, face.right.density) * surplus *
-                (speeds.right - speeds.left);
+  /* Sums of magnitudes stand for maxima, which cost a GPU three instructions each. */
+  real closing = speeds.left - speeds.right;
+  real twice_flow =
+      fabs(speeds.left + speeds.right) + fabs(closing) + fabs(wedge(face.normal, twice_mean));
+  real twice_surplus = 2 * (1 - LEAST_ACOUSTIC_DAMPING) * face.sound - twice_flow;
+  real relief = K(-0.125) * minimum(face.left.density, face.right.density) * closing *
+                (twice_surplus + fabs(twice_surplus));
   Conserved flux = contact_flux(gas, face, speeds, relief);
   if (RARELY(ANY(face.shock > 0)))
     flux = conserved_plus(flux, face.shock, conserved_minus(flux_hll(gas, face), flux));

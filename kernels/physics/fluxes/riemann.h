@@ -12,22 +12,27 @@ typedef struct {
 } Riemann;
 
 typedef struct {
-  real left, right;      /* of the gas */
-  real slowest, fastest; /* bounds on the waves */
+  real left, right; /* of the gas */
+  real lead;        /* of the outermost wave on each side, over the gas there */
 } Speeds;
 
 FUNCTION real sound_through(Gas gas, real theta, Vector normal) {
   return root(gas.gamma * theta * inner(normal, normal));
 }
 
+/* Davis's (1988) bounds: the slower gas less the speed of sound, and the faster gas plus it. */
 FUNCTION Speeds wave_speeds(Riemann face) {
-  Primitive left = face.left, right = face.right;
-  Speeds speeds;
-  speeds.left = inner(velocity(left), face.normal);
-  speeds.right = inner(velocity(right), face.normal);
-  speeds.slowest = minimum(speeds.left, speeds.right) - face.sound;
-  speeds.fastest = maximum(speeds.left, speeds.right) + face.sound;
-  return speeds;
+  real left = inner(velocity(face.left), face.normal);
+  real right = inner(velocity(face.right), face.normal);
+  real closing = left - right;
+  return (Speeds){left, right, face.sound + K(0.5) * (closing + fabs(closing))};
+}
+
+FUNCTION real slowest_wave(Speeds speeds) {
+  return speeds.left - speeds.lead;
+}
+FUNCTION real fastest_wave(Speeds speeds) {
+  return speeds.right + speeds.lead;
 }
 
 FUNCTION Conserved euler_flux(Gas gas, Primitive state, Vector normal) {

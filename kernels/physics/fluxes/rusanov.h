@@ -6,6 +6,6 @@
 
 FUNCTION Conserved flux_rusanov(Gas gas, Riemann face) {
   Speeds speeds = wave_speeds(face);
-  real bound = maximum(speeds.fastest, -speeds.slowest);
+  real bound = maximum(fastest_wave(speeds), -slowest_wave(speeds));
   return two_wave_flux(gas, face, -bound, bound);
 }
