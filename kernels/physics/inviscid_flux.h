@@ -1,4 +1,4 @@
-/* The table of Riemann solvers, and the shock sensor that they are handed. */
+/* The table of Riemann solvers. */
 #pragma once
 
 #include "physics/fluxes/hybrid.h"
@@ -21,23 +21,6 @@ FUNCTION Conserved inviscid_flux(Model model, Riemann face) {
     FLUXES(X)
 #undef X
   }
-}
-
-/* The carbuncle grows at faces that cross a shock at right angles, so the sensor looks at the
- * pressure jump along the face as well as through it. It rises smoothly from 0 at a pressure ratio
- * of 1.2 to 1 at a ratio of about 2. */
-FUNCTION real shock_sensor(FaceCells cells) {
-  const scalar onset = K(0.1), full = K(0.35);
-  real back = cells.before[0].state.pressure + cells.after[0].state.pressure;
-  real on = cells.before[2].state.pressure + cells.after[2].state.pressure;
-  real before = cells.before[1].state.pressure, after = cells.after[1].state.pressure;
-  real jump = fabs(on - back) + 2 * fabs(after - before), level = on + back;
-  real sensor = 0;
-  if (RARELY(ANY(jump > onset * level))) {
-    real ramp = minimum(maximum((quotient(jump, level) - onset) * (1 / (full - onset)), 0), 1);
-    sensor = square(ramp) * (3 - 2 * ramp);
-  }
-  return sensor;
 }
 
 /* All but the two edge states. The speed of sound is the hotter cell's, rather than an edge's: that

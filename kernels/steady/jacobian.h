@@ -154,7 +154,7 @@ FUNCTION Opening opening_at(Units units, Metrics metrics, int index, int side, F
                    (float)(length * units.speed * weight),
                    (float)(viscosity * units.per_density * weight * square(length) /
                            inner(face.across, face.normal)),
-                   (float)shock_sensor(cells)};
+                   (float)shock_strength(shock_sensor(cells))};
 }
 
 /* One work-item per cell of an extent, whose cells are numbered from launch.first. `boundaries`

@@ -25,7 +25,7 @@ static Vector any_vector(uint64_t *seed) {
 
 static Riemann between(Primitive left, Primitive right, Vector normal, double shock) {
   return (Riemann){left, right, normal,
-                   sound_through(air, fmax(theta_of(left), theta_of(right)), normal), shock};
+                   sound_through(air, fmax(theta_of(left), theta_of(right)), normal), {shock, 4}};
 }
 
 static void assert_same(Conserved a, Conserved b) {

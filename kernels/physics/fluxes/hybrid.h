@@ -25,7 +25,7 @@ FUNCTION Conserved flux_hybrid(Gas gas, Riemann face) {
   real relief = K(-0.125) * minimum(face.left.density, face.right.density) * closing *
                 (twice_surplus + fabs(twice_surplus));
   Conserved flux = contact_flux(gas, face, speeds, relief);
-  if (RARELY(ANY(face.shock > 0)))
-    flux = conserved_plus(flux, face.shock, conserved_minus(flux_hll(gas, face), flux));
+  if (RARELY(ANY(face.shock.excess > 0)))
+    flux = conserved_plus(flux, shock_strength(face.shock), conserved_minus(flux_hll(gas, face), flux));
   return flux;
 }

@@ -2,13 +2,13 @@
  * face, and speeds along them carry that length too, so that nothing needs normalising. */
 #pragma once
 
-#include "physics/gas.h"
+#include "physics/shock_sensor.h"
 
 typedef struct {
   Primitive left, right;
   Vector normal;
   real sound; /* a bound on its speed */
-  real shock; /* 0 in smooth flow, rising to 1 at a strong shock */
+  ShockSensor shock;
 } Riemann;
 
 typedef struct {
