@@ -62,8 +62,8 @@ FUNCTION Source load_source(Model model, GLOBAL const scalar *sources, int cell,
   return (Source){load_conserved(sources + cell, plane), load(sources + cell + VARIABLES * plane)};
 }
 
-/* The nodes and cell centres of one extent. The nodes of a left-handed one are stored negated, which
- * turns its normals the right way at no cost: only their differences are used. */
+/* The nodes and cell centres of one extent. The nodes of a left-handed one are stored negated,
+ * which turns its normals the right way at no cost: only their differences are used. */
 typedef struct {
   GLOBAL const scalar *geometry;
   size_t plane;

@@ -1,6 +1,6 @@
 /* The fused back end's program. */
 #pragma once
 
-#include "fused/march.h"
+#include "fused/relay.h"
 #include "monitors.h"
 #include "stages/1_boundaries.h"

@@ -43,6 +43,13 @@ typedef struct {
 
 enum { NOT_REACHED = -1, NO_BAD_CELL = 0x7fffffff };
 
+/* The legs of one launch of the relay kernel that have been taken up, and finished. */
+typedef struct {
+  int claimed, finished;
+} Relay;
+
+enum { STATE_BUFFERS = 3 };
+
 /* What a stage does with the tendency. The first and the store stage also record the residual and
  * the boundary fluxes; the last finds the next time step. */
 typedef enum { STAGE_FIRST, STAGE_MIDDLE, STAGE_LAST, STAGE_STORE, STAGE_KINDS } StageKind;
@@ -99,6 +106,7 @@ enum {
   TABLE_RECORDS,
   TABLE_PARTS,
   TABLE_CLOCKS,
+  TABLE_RELAYS,
   TABLES
 };
 enum { TABLE_PAGE = 4096 };
@@ -111,6 +119,7 @@ typedef struct {
   int plane;        /* the distance from one field of a buffer to the next */
   int first, count; /* the work-items, or the entries of a table, to cover */
   int kind;         /* StageKind */
+  int stages;       /* in a step */
   int clock;        /* the one to read */
   int row;          /* the step within the batch: where its records go */
   int ghost_count, face_count, part_count;

@@ -48,7 +48,7 @@ KERNEL void sample_cells(LAUNCHED, GLOBAL const scalar *restrict state,
         state[(size_t)launch.plane * k + cells[ITEM_I]];
 }
 
-/* Adds the step that ended at launch.clock, and began launch.first clocks earlier, to the running
+/* Adds the step that ended at launch.clock to the running
  * time averages of the primitives and theta. */
 KERNEL void average(LAUNCHED, GLOBAL const scalar *restrict state,
                     GLOBAL const Clock *restrict clocks, GLOBAL scalar *restrict means) {
@@ -56,7 +56,7 @@ KERNEL void average(LAUNCHED, GLOBAL const scalar *restrict state,
   int index = ITEM_I * LANES;
   if (index >= launch.plane || end.time <= launch.average_start || end.bad_cell != NO_BAD_CELL)
     return;
-  scalar share = (scalar)(end.time - clocks[launch.clock - launch.first].time) /
+  scalar share = (scalar)(end.time - clocks[launch.clock - launch.stages].time) /
                  (scalar)(end.time - launch.average_start);
   Cell now = to_cell(model_of(launch), load_conserved(state + index, launch.plane));
   Cell mean = load_cell(means + index, launch.plane);

@@ -78,7 +78,9 @@ FUNCTION void atomic_min(int *at, int value) {
 }
 #endif
 
-#define FOR_EACH_LANE(lane) UNROLLED for (int lane = 0; (lane) < LANES; (lane)++)
+#define FOR_EACH_LANE(lane)                                                                        \
+  UNROLLED                                                                                         \
+  for (int lane = 0; (lane) < LANES; (lane)++)
 
 #if LANES == 1
 typedef scalar real;

@@ -159,13 +159,14 @@ def test_divergence_explains_itself(bench, backend):
     assert (state(read_run(folder))[[0, 3]] > 0).all()
 
 
-def test_a_step_that_loses_positivity_is_retaken_and_counted(bench):
+@pytest.mark.parametrize("options", [[], ["--work-group", 32]], ids=["default", "in work-groups"])
+def test_a_step_that_loses_positivity_is_retaken_and_counted(bench, options):
     inflow = "{side=imin; type=inflow; density=10; pressure=1e-6; u=20}"
     jet = {
         "initial": "{density=1; pressure=1e-6}",
         "time.end": 0.02,
         "boundaries": f"({inflow}, {{side=[imax, jmin, jmax]; type=slip_wall}})",
     }
-    run = bench.run("sod", *set_options(jet))
+    run = bench.run("sod", *options, *set_options(jet))
     assert run.summary["retaken_steps"] > 0
     assert state(run)[0].mean() == pytest.approx(1 + 10 * 20 * 0.02, rel=1e-3)

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from support import CHANNEL, bowshock, written
+from support import CHANNEL, bowshock, distance, state, written
 from validation.runner import CASES, PROGRAM, set_options
 
 
@@ -51,6 +51,25 @@ def test_back_ends_agree_with_any_work_group(tmp_path, group):
 )
 def test_back_ends_agree_in_every_scheme(tmp_path, settings):
     assert_agrees(validate(tmp_path, *set_options(settings)))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"time": "{end=1.1e-3}", "output.interval": 5e-4},
+        {"time.integrator": "rk3", "probes": "{x=1; y=0.4}", "output.average_from": 2e-4},
+        {"boundaries.inlet.u": "272 + 30*sin(5e3*time)"},
+    ],
+    ids=["many steps a launch", "a step a launch", "a stage a launch"],
+)
+def test_a_gpus_kernels_give_the_serial_run(bench, settings):
+    serial, fused = (
+        bench.run(CHANNEL, *options, *set_options(settings))
+        for options in (["--backend", "serial"], ["--work-group", 16])
+    )
+    assert distance(state(serial), state(fused)) < 1e-11
+    for name, column in serial.history.items():
+        assert fused.history[name] == pytest.approx(column, abs=1e-9 * abs(column).max()), name
 
 
 def test_back_ends_agree_in_single_precision(tmp_path):
@@ -115,7 +134,7 @@ def test_amplified_round_off_is_no_fault(tmp_path):
     "settings",
     [
         {"time.steps": 2, "probes": "{x=1; y=0.5}", "output.average_from": 0},
-        {"time.steps": 1, "scheme.reconstruction": "weno5"},
+        {"time.steps": 1, "scheme.reconstruction": "weno5", "boundaries.inlet.u": "272 + time"},
         {"time": "", "steady.max_iterations": 2, "grid.nodes": [5, 4]},
     ],
     ids=["muscl", "weno5", "steady"],
@@ -125,6 +144,8 @@ def test_oclgrind_finds_nothing(tmp_path, backend, settings):
     preload = f'LD_PRELOAD="{PROGRAM.parent}/tests/libwhole_writes.so:$LD_PRELOAD" exec "$@"'
     # Oclgrind's tracker of uninitialised values crashes on the steady solver's vector shuffles.
     checks = ["--data-races"] if "time" in settings else ["--data-races", "--uninitialized"]
+    # It knows of no ordering between work-groups, so one must run every leg of a relay.
+    checks += ["--num-threads", "1"]
     words = ["oclgrind", *checks, "--log", log, "sh", "-c", preload, "-"]
     words += [PROGRAM, "run", written(tmp_path, CHANNEL)]
     words += [

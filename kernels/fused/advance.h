@@ -5,7 +5,7 @@
 #include "fused/strip.h"
 
 typedef struct {
-  int kind; /* a StageKind, known when compiling */
+  int kind; /* StageKind */
   scalar step;
   GLOBAL const scalar *state, *start, *sources;
   GLOBAL scalar *next;

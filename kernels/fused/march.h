@@ -1,15 +1,11 @@
-/* The fused stage: all eight stages in one launch and one pass over memory.
- *
- * A work-group marches up its tile a row at a time, so that each reconstruction and each flux is
- * computed once. At the end it fills the ghosts that derive from its own cells, ready for the next
- * launch. Barriers stay unconditional: PoCL 3.1 miscompiles the alternatives. */
+/* A work-group marches up its tile a row at a time, so that each reconstruction and each flux is
+ * computed once. Barriers stay unconditional: PoCL 3.1 miscompiles the alternatives. */
 #pragma once
 
 #include "fused/advance.h"
-#include "ghosts.h"
 
-/* What a packet of columns carries from one loop over the row to the next. On a CPU short loops let
- * several packets' divisions overlap; on a GPU these are registers, and the loops cost nothing. */
+/* What a packet of columns carries from one loop over the row to the next. On a GPU these are
+ * registers, and the loops cost nothing. */
 typedef struct {
   Primitive left_edge, top_edge;
   Conserved bottom_flux, outflow;
@@ -51,8 +47,7 @@ FUNCTION void fetch_next_row(Strip strip, Stage stage, GLOBAL const scalar *shar
 FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Tally *tally) {
   int width = strip.tile.width, sharer = ITEM_IN_GROUP % 16;
   GLOBAL const scalar *share =
-      coming_field(strip, stage, sharer % coming_fields(stage)) +
-      ITEM_IN_GROUP - sharer;
+      coming_field(strip, stage, sharer % coming_fields(stage)) + ITEM_IN_GROUP - sharer;
   Carry carries[PACKETS];
   FOR_EACH_PACKET (width + DEPTH - 1) {
     fetch_next_row(strip, stage, share, column);
@@ -103,90 +98,3 @@ FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Ta
     barrier(CLK_LOCAL_MEM_FENCE);
   }
 }
-
-/* On a small grid a GPU's time is one chain of waits, and these tables would each add a link. */
-FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghosts,
-                           GLOBAL const scalar *conditions) {
-  Tile tile = strip.tile;
-  int ghost = tile.first_ghost + ITEM_IN_GROUP, column = tile.i + ITEM_IN_GROUP;
-  FaceSite row_end = {tile.extent, ALONG_I, column, tile.j},
-           along_row = {tile.extent, ALONG_J, column, tile.j};
-  fetch_early(strip.perimeter.surfaces + perimeter_face(row_end, ITEM_IN_GROUP));
-  fetch_early(strip.perimeter.surfaces + perimeter_face(along_row, column));
-  if (ghost >= tile.end_ghost)
-    return;
-  fetch_early(ghosts + ghost);
-  UNROLLED
-  for (int field = 0; field < CONDITION_FIELDS; field++)
-    fetch_early(conditions + (size_t)field * launch.ghost_count + ghost);
-}
-
-FUNCTION GLOBAL void *table(Launch launch, GLOBAL char *tables, int which) {
-  return tables + (size_t)launch.table_pages[which] * TABLE_PAGE;
-}
-
-FUNCTION void fused_stage(Launch launch, int kind, LOCAL scalar *memory,
-                          LOCAL unsigned *largest_rate, GLOBAL const scalar *state,
-                          GLOBAL const scalar *start, GLOBAL scalar *next,
-                          GLOBAL const scalar *geometry, GLOBAL const scalar *sources,
-                          GLOBAL char *tables) {
-  GLOBAL const Tile *tiles = table(launch, tables, TABLE_TILES);
-  GLOBAL const Ghost *ghosts = table(launch, tables, TABLE_GHOSTS);
-  GLOBAL const scalar *conditions = table(launch, tables, TABLE_CONDITIONS);
-  GLOBAL scalar *parts = table(launch, tables, TABLE_PARTS);
-  GLOBAL Clock *clocks = table(launch, tables, TABLE_CLOCKS);
-  int index = launch.first + (int)get_group_id(0);
-  Tile tile = tiles[index];
-  Clock clock = clocks[launch.clock];
-  bool runs = clock_runs(clock, launch.stop), leads = ITEM_IN_GROUP == 0;
-  Strip strip =
-      strip_in(memory, model_of(launch), tile, (Metrics){geometry, launch.plane, tile.extent},
-               perimeter_of(launch, kind, table(launch, tables, TABLE_SURFACES),
-                            table(launch, tables, TABLE_RECORDS)));
-  Stage stage = {kind,
-                 (scalar)step_ticks(launch, clock) * launch.numbers.tick,
-                 state,
-                 start,
-                 sources,
-                 next,
-                 &clocks[launch.clock + 1]};
-  Tally tally = {{0, 0, 0, 0}, 0};
-  if (leads)
-    *largest_rate = 0;
-  if (leads && runs && index == 0)
-    wind_clock(launch, kind, clocks);
-  if (LANES == 1)
-    fetch_tables(launch, strip, ghosts, conditions);
-
-  march_tile(launch, strip, stage, runs ? tile.height : -1, &tally);
-  post_tally(launch, strip, kind, tally, largest_rate);
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (!runs)
-    return;
-
-  if (kind != STAGE_STORE)
-    for (int ghost = tile.first_ghost + ITEM_IN_GROUP * LANES; ghost < tile.end_ghost;
-         ghost += GROUP_SIZE * LANES)
-      fill_ghosts(launch, next, ghosts, conditions, ghost);
-  if (stage_records(kind))
-    reduce_squares(strip,
-                   parts + ((size_t)launch.row * launch.part_count + index) * RESIDUAL_RECORD);
-  if (leads && kind == STAGE_LAST)
-    atomic_max(&stage.next_clock->rate, *largest_rate);
-}
-
-/* A kernel for each kind, so that none holds registers for another's work. */
-#define FUSED_KERNEL(name, kind)                                                                   \
-  KERNEL void name(LAUNCHED, GLOBAL const scalar *restrict state,                                  \
-                   GLOBAL const scalar *restrict start, GLOBAL scalar *restrict next,              \
-                   GLOBAL const scalar *restrict geometry, GLOBAL const scalar *restrict sources,  \
-                   GLOBAL char *restrict tables, LOCAL scalar *restrict memory) {                  \
-    LOCAL unsigned largest_rate;                                                                   \
-    fused_stage(launch, kind, memory, &largest_rate, state, start, next, geometry, sources,        \
-                tables);                                                                           \
-  }
-
-FUSED_KERNEL(fused_first, STAGE_FIRST)
-FUSED_KERNEL(fused_middle, STAGE_MIDDLE)
-FUSED_KERNEL(fused_last, STAGE_LAST)
-FUSED_KERNEL(fused_store, STAGE_STORE)

@@ -151,10 +151,10 @@ FUNCTION Conserved strip_flux(Strip strip, int column, int direction, Primitive 
   FaceSite site = {tile.extent,     direction,
                    tile.i + column, tile.j + strip.row + 1,
                    tile.i,          tile.i + tile.width - dj};
-  Face face = grid_face(tile.extent, direction,
-      get_point(strip, column, 1, NODE_FIELD), get_point(strip, column + dj, 1 + di, NODE_FIELD),
-      get_point(strip, column - di, 1 - dj, CENTRE_FIELD),
-      get_point(strip, column, 1, CENTRE_FIELD));
+  Face face = grid_face(tile.extent, direction, get_point(strip, column, 1, NODE_FIELD),
+                        get_point(strip, column + dj, 1 + di, NODE_FIELD),
+                        get_point(strip, column - di, 1 - dj, CENTRE_FIELD),
+                        get_point(strip, column, 1, CENTRE_FIELD));
   Riemann setting = riemann_setting(strip.model.gas, face.normal, cells);
   if (!is_viscous(strip.model))
     return face_inviscid_flux(strip.model, strip.perimeter, site, setting, left, right);

@@ -39,6 +39,7 @@ struct Device {
   int compute_units, largest_group;
   int lanes;            /* of `real` in the back end's program */
   bool item_per_column; /* the fused kernel's shape */
+  bool relays;          /* whether one launch can run many steps */
 };
 
 /* The columns of a strip when one work-item walks it in vectors. */

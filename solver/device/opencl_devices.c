@@ -3,6 +3,7 @@
 #include "base/team.h"
 #include "base/text.h"
 
+#include <CL/cl_ext.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -44,6 +45,10 @@ static DeviceFacts describe(cl_platform_id platform, cl_device_id id) {
   clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof facts.platform_name - 1, facts.platform_name,
                     NULL);
   facts.is_nvidia = strstr(facts.platform_name, "NVIDIA") != NULL;
+  /* PTX has acquire and release from compute capability 7. */
+  facts.orders_groups = facts.is_nvidia
+                            ? QUERY(cl_uint, id, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7
+                            : !facts.is_gpu;
   return facts;
 }
 

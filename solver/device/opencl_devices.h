@@ -11,6 +11,7 @@ typedef struct {
   cl_platform_id platform;
   char name[256], platform_name[256];
   bool is_gpu, is_nvidia, has_double;
+  bool orders_groups; /* whether atomics can order memory between work-groups */
   size_t memory, largest_buffer, local_memory;
   int compute_units, largest_group, megahertz;
   int float_lanes, double_lanes;

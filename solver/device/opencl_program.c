@@ -46,6 +46,8 @@ static void write_options(FILE *options, Compiler compiler, const char *name, Sc
   if (strcmp(name, "fused.cl") != 0)
     return;
   fprintf(options, " -DDEPTH=%d -DLANES=%d", ghost_depth(scheme), device->lanes);
+  if (device->relays)
+    fputs(" -DRELAYS", options);
   if (!device->item_per_column)
     fprintf(options, " -DSTRIP_WIDTH=%d", CPU_STRIP_WIDTH);
   if (compiler.facts->is_nvidia)

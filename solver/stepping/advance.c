@@ -2,6 +2,7 @@
 
 #include "clock.h"
 #include "fields.h"
+#include "runge_kutta.h"
 #include "stepping/pass.h"
 #include "stepping/upload.h"
 
@@ -11,18 +12,11 @@ enum { MOST_HALVINGS = 20 };
  * has shrunk to the least is taken for a blow-up. */
 static const double first_step_ticks = 0x1p28, least_step_ticks = 16;
 
-/* Shu and Osher's two schemes, by stage: the weight of the step's first state, and the share of the
- * step at which the stage's state stands. */
-static const struct {
-  double start_weight, time;
-} tableaux[][3] = {
-    [INTEGRATOR_RK2] = {{0, 0}, {0.5, 1}}, [INTEGRATOR_RK3] = {{0, 0}, {0.75, 1}, {1.0 / 3, 0.5}}};
-
 static const Clock unreached = {NOT_REACHED, 0, NO_BAD_CELL};
 
 /* Past the batch's clocks lies one that always runs, for evaluations. */
 static int standing_clock(const Solver *solver) {
-  return solver->monitors.capacity * stages_per_step(solver->flow_case) + 1;
+  return solver->monitors.capacity * solver->launch.stages + 1;
 }
 
 int clock_count(const Solver *solver) {
@@ -89,35 +83,53 @@ static Error update_timed_boundaries(Solver *solver, Pass pass, double share) {
   return upload_conditions(solver, ticks * solver->now.tick);
 }
 
-static Error enqueue_step(Solver *solver, int row) {
-  const Case *flow_case = solver->flow_case;
-  int stages = stages_per_step(flow_case);
-  /* RK2 ends in the second spare buffer, and RK3 back in the first. */
-  int first = row * (stages == 2 ? 2 : 1);
-  Pass pass = {
-      .start = solver_state(solver, first), .next = solver_state(solver, first), .row = row};
-  for (int stage = 0; stage < stages; stage++) {
-    pass.kind = !stage ? STAGE_FIRST : stage < stages - 1 ? STAGE_MIDDLE : STAGE_LAST;
-    pass.state = pass.next;
-    pass.next = solver_state(solver, first + 1 + stage % 2);
-    pass.start_weight = tableaux[flow_case->time.integrator][stage].start_weight;
-    pass.clock = row * stages + stage;
-    if (flow_case->boundaries_use_time) {
-      TRY(update_timed_boundaries(solver, pass, tableaux[flow_case->time.integrator][stage].time));
+static Error enqueue_passes(Solver *solver, int row) {
+  for (int stage = 0; stage < solver->launch.stages; stage++) {
+    StagePlan plan = plan_stage(solver->launch.stages, row, stage);
+    Pass pass = {plan.kind,
+                 solver_state(solver, plan.state),
+                 solver_state(solver, plan.start),
+                 solver_state(solver, plan.next),
+                 plan.start_weight,
+                 plan.clock,
+                 row};
+    if (solver->flow_case->boundaries_use_time) {
+      TRY(update_timed_boundaries(solver, pass, plan.time));
       if (solver_is_fused(solver))
         TRY(refresh_ghosts(solver, pass.state));
     }
     TRY(pass_run(solver, pass));
   }
-  monitors_sample(solver, pass.start, row);
+  return NULL;
+}
+
+static Error enqueue_step(Solver *solver, int row) {
+  int stages = solver->launch.stages, end_clock = (row + 1) * stages;
+  if (relay_suits(solver))
+    relay_steps(solver, row, 1);
+  else
+    TRY(enqueue_passes(solver, row));
+  monitors_sample(solver, solver_state(solver, buffer_after(stages, row)), row);
   if (team().size > 1)
-    TRY(share_clock(solver, pass.clock + 1, &(Clock){0}));
+    TRY(share_clock(solver, end_clock, &(Clock){0}));
   if (!isnan(solver->now.average_start)) {
     Launch launch = solver->launch;
-    launch.clock = pass.clock + 1, launch.first = stages;
+    launch.clock = end_clock;
     NDRange range = {.items = launch.plane / solver->device->lanes, .rows = 1};
-    LAUNCH(solver->device, average, &launch, range, pass.next, solver->clocks, solver->means);
+    LAUNCH(solver->device, average, &launch, range,
+           solver_state(solver, buffer_after(stages, row + 1)), solver->clocks, solver->means);
   }
+  return NULL;
+}
+
+static Error enqueue_steps(Solver *solver, int steps) {
+  bool watches_each = solver->monitors.sample_count || !isnan(solver->now.average_start);
+  if (relay_suits(solver) && !watches_each) {
+    relay_steps(solver, 0, steps);
+    return NULL;
+  }
+  for (int row = 0; row < steps; row++)
+    TRY(enqueue_step(solver, row));
   return NULL;
 }
 
@@ -133,20 +145,21 @@ static Error read_cell(Solver *solver, Buffer state, int cell, Conserved *value)
 /* `clocks` start at the step that failed, whose first state is the current one. */
 static Error locate_fault(Solver *solver, const Clock *clocks, Fault *fault) {
   *fault = (Fault){0};
-  for (int stage = 0; stage < stages_per_step(solver->flow_case) && !fault->located; stage++) {
+  for (int stage = 0; stage < solver->launch.stages && !fault->located; stage++) {
     int cell = clocks[stage + 1].bad_cell;
     if (cell == NO_BAD_CELL)
       continue;
     *fault = (Fault){.located = true, .cell = mesh_place(&solver->mesh, cell)};
     TRY(read_cell(solver, solver_state(solver, 0), cell, &fault->before));
-    TRY(read_cell(solver, solver_state(solver, 1 + stage % 2), cell, &fault->after));
+    TRY(read_cell(solver, solver_state(solver, plan_stage(solver->launch.stages, 0, stage).next),
+                  cell, &fault->after));
   }
   return NULL;
 }
 
 static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch) {
   Standing *now = &solver->now;
-  int stages = stages_per_step(solver->flow_case), done = 0;
+  int stages = solver->launch.stages, done = 0;
   Clock *clocks = solver->host_clocks;
   size_t bytes = sizeof *clocks * (size_t)(steps * stages + 1);
   for (int k = 0; k <= steps * stages; k++)
@@ -156,8 +169,7 @@ static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch
   if (!solver_is_fused(solver) && now->clock.time)
     clocks[0].rate = 0;
   device_start_write(solver->device, solver->clocks, 0, bytes, clocks);
-  for (int row = 0; row < steps; row++)
-    TRY(enqueue_step(solver, row));
+  TRY(enqueue_steps(solver, steps));
   TRY(device_read(solver->device, solver->clocks, 0, bytes, clocks));
 
   while (done < steps && clock_runs(clocks[(done + 1) * stages], INT64_MAX))
@@ -171,7 +183,7 @@ static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch
       now->time =
           now->clock.time == solver->launch.stop ? stop_time : (double)now->clock.time * now->tick;
   }
-  solver->current = (solver->current + done * (stages == 2 ? 2 : 1)) % 3;
+  solver->current = (solver->current + buffer_after(stages, done)) % STATE_BUFFERS;
   batch->diverged = done < steps && now->clock.time < solver->launch.stop;
   return batch->diverged && !done ? locate_fault(solver, clocks, &batch->fault) : NULL;
 }

@@ -3,6 +3,9 @@
 /* The row and column kernels have few work-items, so small groups spread them over the device. */
 enum { GPU_LINE_GROUP = 8, LONGEST_CHUNK = 256 };
 
+/* On more cells than this for each compute unit, a launch costs less than the relay's waiting. */
+enum { RELAY_CELLS = 1024 };
+
 static Error prepare_staged(Pool *pool, Solver *solver) {
   const Device *device = solver->device;
   StagedBuffers *staged = &solver->staged;
@@ -84,19 +87,38 @@ Error share_clock(Solver *solver, int index, Clock *shared) {
   return device_write(solver->device, solver->clocks, offset, sizeof(Clock), shared);
 }
 
-static void launch_tiles(Solver *solver, Launch launch, Pass pass, int first, int end) {
+static NDRange tile_range(const Solver *solver, int tiles) {
   const Device *device = solver->device;
   int group = solver->mesh.group_size;
   int columns =
       (device->item_per_column ? group : CPU_STRIP_WIDTH) + 2 * STRIP_MARGIN_COLUMNS(device->lanes);
-  NDRange range = {(end - first) * group, 1, group,
+  return (NDRange){tiles * group, 1, group,
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
+}
+
+bool relay_suits(const Solver *solver) {
+  const Device *device = solver->device;
+  return device->relays && team().size == 1 && !solver->flow_case->boundaries_use_time &&
+         solver->mesh.cell_count <= (size_t)RELAY_CELLS * (size_t)device->compute_units;
+}
+
+void relay_steps(Solver *solver, int first_row, int count) {
+  if (!first_row)
+    device_zero(solver->device, solver->relays, sizeof(Relay) * (size_t)solver->monitors.capacity);
+  Launch launch = solver->launch;
+  launch.row = first_row, launch.count = count;
+  LAUNCH(solver->device, fused_relay, &launch, tile_range(solver, solver->mesh.tile_count),
+         solver_state(solver, 0), solver_state(solver, 1), solver_state(solver, 2),
+         solver->geometry, launch.scheme.has_source ? solver->sources : NULL, solver->tables);
+}
+
+static void launch_tiles(Solver *solver, Launch launch, Pass pass, int first, int end) {
   launch.first = first;
-  device_launch(solver->device, KERNEL_fused_first + pass.kind, &launch, range,
-                (Buffer[MAX_KERNEL_BUFFERS]){
-                    pass.state, stage_records(pass.kind) ? NULL : pass.start, pass.next,
-                    solver->geometry, launch.scheme.has_source ? solver->sources : NULL,
-                    solver->tables});
+  device_launch(
+      solver->device, KERNEL_fused_first + pass.kind, &launch, tile_range(solver, end - first),
+      (Buffer[MAX_KERNEL_BUFFERS]){
+          pass.state, stage_records(pass.kind) ? NULL : pass.start, pass.next, solver->geometry,
+          launch.scheme.has_source ? solver->sources : NULL, solver->tables});
 }
 
 static Error run_fused(Solver *solver, Launch launch, Pass pass) {

@@ -13,7 +13,7 @@ static bool is_averaged(const Case *flow_case) {
 }
 
 double solver_cell_bytes(const Case *flow_case, Backend backend) {
-  int fields = 3 * VARIABLES + GEOMETRY_FIELDS +
+  int fields = STATE_BUFFERS * VARIABLES + GEOMETRY_FIELDS +
                flow_case->model.scheme.has_source * SOURCE_FIELDS +
                is_averaged(flow_case) * CELL_FIELDS + (backend != BACKEND_FUSED) * STAGED_FIELDS;
   return fields * (double)precision_bytes(flow_case->precision);
@@ -22,7 +22,7 @@ double solver_cell_bytes(const Case *flow_case, Backend backend) {
 static Error tile_rules(const Case *flow_case, const Device *device, TileRules *rules) {
   int depth = ghost_depth(flow_case->model.scheme), group = device->request.work_group;
   size_t column_bytes = STRIP_SLOTS(depth) * device->scalar_size;
-  /* The kernel has one more word of local memory. */
+  /* The kernel has two more words of local memory. */
   int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes -
                               2 * STRIP_MARGIN_COLUMNS(1),
                           fmin(device->largest_group, WIDEST_GROUP));
@@ -84,7 +84,8 @@ static Error allocate_tables(Pool *pool, Solver *solver) {
                          size * rows * FACE_RECORD * (size_t)mesh->face_count},
       [TABLE_PARTS] = {&solver->monitors.parts,
                        size * rows * RESIDUAL_RECORD * (size_t)solver->launch.part_count},
-      [TABLE_CLOCKS] = {&solver->clocks, sizeof(Clock) * (size_t)clock_count(solver)}};
+      [TABLE_CLOCKS] = {&solver->clocks, sizeof(Clock) * (size_t)clock_count(solver)},
+      [TABLE_RELAYS] = {&solver->relays, sizeof(Relay) * rows}};
   int *pages = solver->launch.table_pages;
   for (int k = 0; k < TABLES; k++)
     pages[k + 1] = pages[k] + (int)(tables[k].bytes / TABLE_PAGE) + 1;
@@ -127,6 +128,7 @@ Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partiti
   const Mesh *mesh = &solver->mesh;
   solver->launch = (Launch){.scheme = flow_case->model.scheme,
                             .plane = mesh->plane,
+                            .stages = flow_case->time.integrator == INTEGRATOR_RK3 ? 3 : 2,
                             .ghost_count = mesh->ghost_count,
                             .face_count = mesh->face_count,
                             .numbers = {.gas = flow_case->model.gas, .cfl = case_cfl(flow_case)}};

@@ -81,11 +81,10 @@ typedef struct Solver {
   Survey survey;
   int checks_at_round_off; /* in a row, of a steady run */
 
-  /* A step reads the current state and writes the other two, so a failed one loses nothing. */
-  Buffer states[3];
+  Buffer states[STATE_BUFFERS];
   int current;
   Buffer geometry, sources, means;
-  Buffer tables, ghosts, conditions, surfaces, tiles, clocks; /* the first holds the rest */
+  Buffer tables, ghosts, conditions, surfaces, tiles, clocks, relays; /* the first holds the rest */
   double largest_decay;
   StagedBuffers staged;
   Monitors monitors;
@@ -106,7 +105,7 @@ Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partiti
 double solver_cell_bytes(const Case *flow_case, Backend backend);
 
 static inline Buffer solver_state(const Solver *solver, int offset) {
-  return solver->states[(solver->current + offset) % 3];
+  return solver->states[(solver->current + offset) % STATE_BUFFERS];
 }
 
 static inline bool solver_is_fused(const Solver *solver) {
@@ -115,8 +114,4 @@ static inline bool solver_is_fused(const Solver *solver) {
 
 static inline size_t field_bytes(const Solver *solver, int fields) {
   return (size_t)fields * (size_t)solver->mesh.plane * solver->device->scalar_size;
-}
-
-static inline int stages_per_step(const Case *flow_case) {
-  return flow_case->time.integrator == INTEGRATOR_RK3 ? 3 : 2;
 }

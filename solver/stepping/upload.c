@@ -53,7 +53,9 @@ static Error geometry_row(const void *context, Row row) {
   Piece piece = row.piece;
   const Block *block = &mesh->grid->blocks[piece.block];
   for (int i = 0; i <= piece.ni && row.j >= 0 && row.j <= piece.nj; i++)
-    put_vector(row, NODE_FIELD, i, vector_times(node_at(block, piece.i + i, piece.j + row.j), mesh->grid->handedness[piece.block]));
+    put_vector(row, NODE_FIELD, i,
+               vector_times(node_at(block, piece.i + i, piece.j + row.j),
+                            mesh->grid->handedness[piece.block]));
   for (int i = 0; i < piece.ni; i++)
     put_vector(row, CENTRE_FIELD, i,
                row.j < 0           ? ghost_centre(mesh, piece, SIDE_JMIN, i, -row.j)

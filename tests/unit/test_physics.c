@@ -24,8 +24,11 @@ static Vector any_vector(uint64_t *seed) {
 }
 
 static Riemann between(Primitive left, Primitive right, Vector normal, double shock) {
-  return (Riemann){left, right, normal,
-                   sound_through(air, fmax(theta_of(left), theta_of(right)), normal), {shock, 4}};
+  return (Riemann){left,
+                   right,
+                   normal,
+                   sound_through(air, fmax(theta_of(left), theta_of(right)), normal),
+                   {shock, 4}};
 }
 
 static void assert_same(Conserved a, Conserved b) {
@@ -165,8 +168,8 @@ START_TEST(viscous_stress_is_exact_for_linear_fields) {
       (n < 3 ? cells.before : cells.after)[n % 3] =
           (Cell){{1, 2 * at.x + 3 * at.y + 1, 5 * at.x - at.y, 1}, 7 * at.x + 11 * at.y, 0.1};
     }
-    Face face = face_between(vector_times(along, wedge(across, along) > 0 ? 1 : -1), (Vector){0, 0}, across,
-                             wedge(across, along) > 0 ? 1 : -1);
+    Face face = face_between(vector_times(along, wedge(across, along) > 0 ? 1 : -1), (Vector){0, 0},
+                             across, wedge(across, along) > 0 ? 1 : -1);
     Vector traction = {0.1 * inner((Vector){4 - 2.0 / 3, 8}, face.normal),
                        0.1 * inner((Vector){8, -2 - 2.0 / 3}, face.normal)};
     double heat = 0.1 * air.conduction * inner((Vector){7, 11}, face.normal);

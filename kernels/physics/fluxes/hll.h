@@ -6,5 +6,6 @@
 
 FUNCTION Conserved flux_hll(Gas gas, Riemann face) {
   Speeds speeds = wave_speeds(face);
-  return two_wave_flux(gas, face, minimum(slowest_wave(speeds), 0), maximum(fastest_wave(speeds), 0));
+  return two_wave_flux(gas, face, minimum(slowest_wave(speeds), 0),
+                       maximum(fastest_wave(speeds), 0));
 }

@@ -24,11 +24,11 @@ FUNCTION Conserved contact_flux(Gas gas, Riemann face, Speeds speeds, real relie
   real carried = speed + squeeze * length_squared;
   real extra_pressure = squeeze * (upwind.density * lead) + relief * gap * inverse;
   real mass = upwind.density * carried, pressure = upwind.pressure + extra_pressure;
-  real enthalpy_flux = gas.gamma * gas.energy_per_pressure * upwind.pressure * carried + K(0.5) * mass * inner(velocity(upwind), velocity(upwind));
+  real enthalpy_flux = gas.gamma * gas.energy_per_pressure * upwind.pressure * carried +
+                       K(0.5) * mass * inner(velocity(upwind), velocity(upwind));
   return (Conserved){mass, mass * upwind.u + pressure * face.normal.x,
                      mass * upwind.v + pressure * face.normal.y,
-                     enthalpy_flux +
-                         extra_pressure * quotient(push, inertia)};
+                     enthalpy_flux + extra_pressure * quotient(push, inertia)};
 }
 
 FUNCTION Conserved flux_hllc(Gas gas, Riemann face) {

@@ -26,6 +26,7 @@ FUNCTION Conserved flux_hybrid(Gas gas, Riemann face) {
                 (twice_surplus + fabs(twice_surplus));
   Conserved flux = contact_flux(gas, face, speeds, relief);
   if (RARELY(ANY(face.shock.excess > 0)))
-    flux = conserved_plus(flux, shock_strength(face.shock), conserved_minus(flux_hll(gas, face), flux));
+    flux = conserved_plus(flux, shock_strength(face.shock),
+                          conserved_minus(flux_hll(gas, face), flux));
   return flux;
 }
