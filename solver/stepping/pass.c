@@ -4,7 +4,7 @@
 enum { GPU_LINE_GROUP = 8, LONGEST_CHUNK = 256 };
 
 /* On more cells than this for each compute unit, a launch costs less than the relay's waiting. */
-enum { RELAY_CELLS = 1024 };
+enum { RELAY_CELLS = 256 };
 
 static Error prepare_staged(Pool *pool, Solver *solver) {
   const Device *device = solver->device;
