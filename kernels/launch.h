@@ -119,10 +119,9 @@ typedef struct {
   int plane;        /* the distance from one field of a buffer to the next */
   int first, count; /* the work-items, or the entries of a table, to cover */
   int kind;         /* StageKind */
-  int stages;       /* in a step */
   int clock;        /* the one to read */
   int row;          /* the step within the batch: where its records go */
-  int ghost_count, face_count, part_count;
+  int ghost_count, face_count, tile_count, part_count, sample_count;
   int table_pages[TABLES + 1]; /* where each starts, and the last ends */
   int chunk;                   /* cells of a line that fit in scratch */
   Numbers numbers;

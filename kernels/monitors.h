@@ -38,14 +38,18 @@ KERNEL void sum_spans(LAUNCHED, GLOBAL const scalar *restrict records,
     sums[((size_t)ITEM_J * launch.count + ITEM_I) * SPAN_RECORD + k] = sum[k];
 }
 
-/* Copies the state of listed cells into this step's row. */
+/* Copies the state of a listed cell into this step's row. */
+FUNCTION void sample_cell(Launch launch, int sample, GLOBAL const scalar *state,
+                          GLOBAL const int *cells, GLOBAL scalar *samples) {
+  for (int k = 0; k < VARIABLES; k++)
+    samples[((size_t)launch.row * launch.sample_count + sample) * VARIABLES + k] =
+        state[(size_t)launch.plane * k + cells[sample]];
+}
+
 KERNEL void sample_cells(LAUNCHED, GLOBAL const scalar *restrict state,
                          GLOBAL const int *restrict cells, GLOBAL scalar *restrict samples) {
-  if (ITEM_I >= launch.count)
-    return;
-  for (int k = 0; k < VARIABLES; k++)
-    samples[((size_t)launch.row * launch.count + ITEM_I) * VARIABLES + k] =
-        state[(size_t)launch.plane * k + cells[ITEM_I]];
+  if (ITEM_I < launch.sample_count)
+    sample_cell(launch, ITEM_I, state, cells, samples);
 }
 
 /* Adds the step that ended at launch.clock to the running
@@ -56,7 +60,7 @@ KERNEL void average(LAUNCHED, GLOBAL const scalar *restrict state,
   int index = ITEM_I * LANES;
   if (index >= launch.plane || end.time <= launch.average_start || end.bad_cell != NO_BAD_CELL)
     return;
-  scalar share = (scalar)(end.time - clocks[launch.clock - launch.stages].time) /
+  scalar share = (scalar)(end.time - clocks[launch.clock - launch.scheme.stages].time) /
                  (scalar)(end.time - launch.average_start);
   Cell now = to_cell(model_of(launch), load_conserved(state + index, launch.plane));
   Cell mean = load_cell(means + index, launch.plane);

@@ -1,4 +1,5 @@
-/* Many steps in one launch, for grids so small that a launch would cost as much as its work.
+/* Many steps in one launch. A launch, or waking a CPU's threads, costs as much as a small grid's
+ * stage.
  *
  * A leg is one tile of one stage. Work-groups claim legs in order, and run each once the stage
  * before it has finished. A group waits only for legs that running groups have claimed, so the
@@ -7,68 +8,99 @@
 #pragma once
 
 #include "fused/stage.h"
+#include "monitors.h"
 #include "runge_kutta.h"
 
 #ifdef RELAYS
 
 #ifdef NVIDIA
+/* The answer to a claim then travels while the group finishes its last leg. */
+enum { CLAIMS_EARLY = true };
+
 FUNCTION void publish_leg(GLOBAL Relay *relay) {
   __asm__ volatile("red.release.gpu.global.add.s32 [%0], 1;" : : "l"(&relay->finished) : "memory");
 }
 
-FUNCTION int published_legs(GLOBAL Relay *relay) {
-  int legs;
-  __asm__ volatile("ld.acquire.gpu.global.s32 %0, [%1];"
-                   : "=r"(legs)
-                   : "l"(&relay->finished)
-                   : "memory");
-  return legs;
+FUNCTION int read_count(GLOBAL int *count) {
+  int value;
+  __asm__ volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(value) : "l"(count) : "memory");
+  return value;
 }
 #else
+enum { CLAIMS_EARLY = false };
+
 FUNCTION void publish_leg(GLOBAL Relay *relay) {
   atomic_inc(&relay->finished);
 }
 
-FUNCTION int published_legs(GLOBAL Relay *relay) {
-  return atomic_add(&relay->finished, 0);
+FUNCTION int read_count(GLOBAL int *count) {
+  return atomic_add(count, 0);
 }
 #endif
 
-/* The claim goes first, so that its answer travels while the group finishes. */
-FUNCTION int next_leg(GLOBAL Relay *relay, bool ran_one, LOCAL int *shared) {
-  int claimed = ITEM_IN_GROUP == 0 ? atomic_inc(&relay->claimed) : 0;
+/* On a busy computer, the thread that a group waits for may be waiting for its core. So a group
+ * claims only a leg that can start, and after a few milliseconds leaves the rest to the others.
+ */
+FUNCTION int claim_when_ready(GLOBAL Relay *relay, int tiles, int legs) {
+  for (int tries = 0; tries < 1 << 14; tries++) {
+    int next = read_count(&relay->claimed);
+    if (next >= legs || read_count(&relay->finished) >= next - next % tiles)
+      return atomic_inc(&relay->claimed);
+    /* Leaves the counts' cache line to the groups that are working. */
+    for (volatile int pause = 0; pause < 256; pause++) {
+    }
+  }
+  return legs;
+}
+
+FUNCTION int next_leg(GLOBAL Relay *relay, int tiles, int legs, bool ran_one, LOCAL int *shared) {
+  int claimed = CLAIMS_EARLY && ITEM_IN_GROUP == 0 ? atomic_inc(&relay->claimed) : 0;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (ITEM_IN_GROUP == 0) {
     if (ran_one)
       publish_leg(relay);
-    *shared = claimed;
+    *shared = CLAIMS_EARLY ? claimed : claim_when_ready(relay, tiles, legs);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   return *shared;
 }
 
 FUNCTION void await_legs(GLOBAL Relay *relay, int legs) {
-  while (ITEM_IN_GROUP == 0 && published_legs(relay) < legs) {
+  while (ITEM_IN_GROUP == 0 && read_count(&relay->finished) < legs) {
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+}
+
+/* A CPU is faster with a copy for each kind. On a GPU they would take too long to compile. */
+FUNCTION void run_leg(Launch launch, int kind, int index, Tile tile, Buffers buffers,
+                      LOCAL scalar *memory, LOCAL unsigned *largest_rate) {
+  if (LANES == 1)
+    fused_stage(launch, kind, index, tile, buffers, memory, largest_rate);
+  else if (kind == STAGE_FIRST)
+    fused_stage(launch, STAGE_FIRST, index, tile, buffers, memory, largest_rate);
+  else if (SCHEME_stages > 2 && kind == STAGE_MIDDLE)
+    fused_stage(launch, STAGE_MIDDLE, index, tile, buffers, memory, largest_rate);
+  else
+    fused_stage(launch, STAGE_LAST, index, tile, buffers, memory, largest_rate);
 }
 
 /* Runs launch.count steps from launch.row. The batch started in `first`. */
 KERNEL void fused_relay(LAUNCHED, GLOBAL scalar *first, GLOBAL scalar *second, GLOBAL scalar *third,
                         GLOBAL const scalar *restrict geometry,
                         GLOBAL const scalar *restrict sources, GLOBAL char *tables,
+                        GLOBAL const int *restrict sampled_cells, GLOBAL scalar *restrict samples,
                         LOCAL scalar *restrict memory) {
   LOCAL unsigned largest_rate;
   LOCAL int shared;
   GLOBAL Relay *relay = (GLOBAL Relay *)table(launch, tables, TABLE_RELAYS) + launch.row;
-  int tiles = launch.part_count, legs = launch.count * launch.stages * tiles;
+  int tiles = launch.tile_count, legs = launch.count * SCHEME_stages * tiles;
   int row = launch.row, stage = 0, first_leg = 0;
-  for (int leg = next_leg(relay, false, &shared); leg < legs;
-       leg = next_leg(relay, true, &shared)) {
+  for (int leg = next_leg(relay, tiles, legs, false, &shared); leg < legs;
+       leg = next_leg(relay, tiles, legs, true, &shared)) {
     for (; leg >= first_leg + tiles; first_leg += tiles)
-      if (++stage == launch.stages)
+      if (++stage == SCHEME_stages)
         stage = 0, row++;
-    StagePlan plan = plan_stage(launch.stages, row, stage);
+    StagePlan plan = plan_stage(SCHEME_stages, row, stage);
     Launch now = launch;
     now.row = row, now.clock = plan.clock, now.numbers.start_weight = plan.start_weight;
 #define BUFFER(which) ((which) == 0 ? first : (which) == 1 ? second : third)
@@ -77,7 +109,10 @@ KERNEL void fused_relay(LAUNCHED, GLOBAL scalar *first, GLOBAL scalar *second, G
 #undef BUFFER
     Tile tile = tile_at(launch, tables, leg - first_leg);
     await_legs(relay, first_leg);
-    fused_stage(now, plan.kind, leg - first_leg, tile, buffers, memory, &largest_rate);
+    if (plan.kind == STAGE_FIRST && leg == first_leg)
+      for (int sample = ITEM_IN_GROUP; sample < launch.sample_count; sample += GROUP_SIZE)
+        sample_cell(now, sample, buffers.state, sampled_cells, samples);
+    run_leg(now, plan.kind, leg - first_leg, tile, buffers, memory, &largest_rate);
   }
 }
 

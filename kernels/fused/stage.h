@@ -95,6 +95,8 @@ FUNCTION void fused_stage(Launch launch, int kind, int index, Tile tile, Buffers
   }
 
 FUSED_KERNEL(fused_first, STAGE_FIRST)
+#if SCHEME_stages > 2
 FUSED_KERNEL(fused_middle, STAGE_MIDDLE)
+#endif
 FUSED_KERNEL(fused_last, STAGE_LAST)
 FUSED_KERNEL(fused_store, STAGE_STORE)

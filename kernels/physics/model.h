@@ -5,7 +5,7 @@
 
 /* The structural choices. OpenCL programs are compiled for one set of them. */
 #define SCHEME_CHOICES(X)                                                                          \
-  X(flux) X(reconstruction) X(limiter) X(viscosity) X(has_source) X(is_steady)
+  X(flux) X(reconstruction) X(limiter) X(viscosity) X(has_source) X(is_steady) X(stages)
 
 typedef struct {
 #define X(name) int name;

@@ -23,12 +23,14 @@
   X(restrict_sum, 4)                                                                               \
   X(gather_tuples, 3)                                                                              \
   X(weigh_residual, 6)                                                                             \
-  X(integrate_residual, 3) X(perturb, 5) X(differentiate, 6) X(inner_products, 2) X(combine, 2)    \
-      X(newton_update, 4) X(row_totals, 3) X(scale_fields, 1)
+  X(integrate_residual, 3)                                                                         \
+  X(perturb, 5)                                                                                    \
+  X(differentiate, 6)                                                                              \
+  X(inner_products, 2) X(combine, 2) X(newton_update, 4) X(row_totals, 3) X(scale_fields, 1)
 
 /* The first four are in the order of StageKind. */
 #define FUSED_KERNELS(X)                                                                           \
-  X(fused_first, 7) X(fused_middle, 7) X(fused_last, 7) X(fused_store, 7) X(fused_relay, 7)
+  X(fused_first, 7) X(fused_middle, 7) X(fused_last, 7) X(fused_store, 7) X(fused_relay, 9)
 
 #define ALL_KERNELS(X) COMMON_KERNELS(X) STAGED_KERNELS(X) STEADY_KERNELS(X) FUSED_KERNELS(X)
 

@@ -194,7 +194,7 @@ static Device device_with(DeviceFacts facts, DeviceRequest request) {
                    .largest_group = facts.largest_group,
                    .item_per_column = facts.is_gpu || request.work_group || lanes < 2};
   device.lanes = request.backend == BACKEND_FUSED && !device.item_per_column ? lanes : 1;
-  device.relays = request.backend == BACKEND_FUSED && device.item_per_column && facts.orders_groups;
+  device.relays = request.backend == BACKEND_FUSED && facts.orders_groups;
   memcpy(device.name, facts.name, sizeof device.name);
   return device;
 }

@@ -50,7 +50,7 @@ static Error bench_size(const Options *options, Device *device, const char *size
   double seconds;
   TRY(time_steps(&simulation->solver, &seconds));
   const Grid *grid = &simulation->grid;
-  double stage = seconds / simulation->solver.launch.stages;
+  double stage = seconds / simulation->solver.launch.scheme.stages;
   char cells[48];
   if (grid->block_count == 1)
     snprintf(cells, sizeof cells, "%dx%d", grid->blocks->ni, grid->blocks->nj);

@@ -77,7 +77,7 @@ static Error take_steps(March *run, bool *snapshot_due) {
   Batch batch;
   TRY(advance(solver, stop, (int)fmax(steps, 1), &batch));
   int taken = batch.readings.count;
-  run->stages += (double)taken * solver->launch.stages;
+  run->stages += (double)taken * solver->launch.scheme.stages;
   if (taken && solver->now.time != stop)
     run->step_length = (solver->now.time - before.time) / taken;
   if (batch.retook)

@@ -117,7 +117,7 @@ static Error burst_of_explicit_steps(Newton *newton) {
   int last = before.step + (int)(newton->burst * sqrt((double)solver->mesh.grid->cell_count));
   for (Batch batch = {0}; solver->now.step < last && !batch.diverged;)
     TRY(advance(solver, INFINITY, last - solver->now.step, &batch));
-  newton->other_evaluations += (solver->now.step - before.step) * solver->launch.stages;
+  newton->other_evaluations += (solver->now.step - before.step) * solver->launch.scheme.stages;
   solver->now = before;
   newton->burst = fmin(2 * newton->burst, longest_burst);
   newton->setbacks = 0;

@@ -16,7 +16,7 @@ static const Clock unreached = {NOT_REACHED, 0, NO_BAD_CELL};
 
 /* Past the batch's clocks lies one that always runs, for evaluations. */
 static int standing_clock(const Solver *solver) {
-  return solver->monitors.capacity * solver->launch.stages + 1;
+  return solver->monitors.capacity * solver->launch.scheme.stages + 1;
 }
 
 int clock_count(const Solver *solver) {
@@ -84,8 +84,8 @@ static Error update_timed_boundaries(Solver *solver, Pass pass, double share) {
 }
 
 static Error enqueue_passes(Solver *solver, int row) {
-  for (int stage = 0; stage < solver->launch.stages; stage++) {
-    StagePlan plan = plan_stage(solver->launch.stages, row, stage);
+  for (int stage = 0; stage < solver->launch.scheme.stages; stage++) {
+    StagePlan plan = plan_stage(solver->launch.scheme.stages, row, stage);
     Pass pass = {plan.kind,
                  solver_state(solver, plan.state),
                  solver_state(solver, plan.start),
@@ -100,36 +100,33 @@ static Error enqueue_passes(Solver *solver, int row) {
     }
     TRY(pass_run(solver, pass));
   }
-  return NULL;
+  monitors_sample(solver, solver_state(solver, buffer_after(solver->launch.scheme.stages, row)),
+                  row);
+  return team().size > 1
+             ? share_clock(solver, (row + 1) * solver->launch.scheme.stages, &(Clock){0})
+             : NULL;
 }
 
-static Error enqueue_step(Solver *solver, int row) {
-  int stages = solver->launch.stages, end_clock = (row + 1) * stages;
-  if (relay_suits(solver))
-    relay_steps(solver, row, 1);
-  else
-    TRY(enqueue_passes(solver, row));
-  monitors_sample(solver, solver_state(solver, buffer_after(stages, row)), row);
-  if (team().size > 1)
-    TRY(share_clock(solver, end_clock, &(Clock){0}));
-  if (!isnan(solver->now.average_start)) {
-    Launch launch = solver->launch;
-    launch.clock = end_clock;
-    NDRange range = {.items = launch.plane / solver->device->lanes, .rows = 1};
-    LAUNCH(solver->device, average, &launch, range,
-           solver_state(solver, buffer_after(stages, row + 1)), solver->clocks, solver->means);
-  }
-  return NULL;
+static void enqueue_average(Solver *solver, int row) {
+  Launch launch = solver->launch;
+  launch.clock = (row + 1) * launch.scheme.stages;
+  NDRange range = {.items = launch.plane / solver->device->lanes, .rows = 1};
+  LAUNCH(solver->device, average, &launch, range,
+         solver_state(solver, buffer_after(launch.scheme.stages, row + 1)), solver->clocks,
+         solver->means);
 }
 
 static Error enqueue_steps(Solver *solver, int steps) {
-  bool watches_each = solver->monitors.sample_count || !isnan(solver->now.average_start);
-  if (relay_suits(solver) && !watches_each) {
-    relay_steps(solver, 0, steps);
-    return NULL;
+  bool averages = solver->launch.stop > solver->launch.average_start;
+  int together = relay_suits(solver) && !averages ? steps : 1;
+  for (int row = 0; row < steps; row += together) {
+    if (relay_suits(solver))
+      relay_steps(solver, row, together);
+    else
+      TRY(enqueue_passes(solver, row));
+    if (averages)
+      enqueue_average(solver, row);
   }
-  for (int row = 0; row < steps; row++)
-    TRY(enqueue_step(solver, row));
   return NULL;
 }
 
@@ -145,13 +142,14 @@ static Error read_cell(Solver *solver, Buffer state, int cell, Conserved *value)
 /* `clocks` start at the step that failed, whose first state is the current one. */
 static Error locate_fault(Solver *solver, const Clock *clocks, Fault *fault) {
   *fault = (Fault){0};
-  for (int stage = 0; stage < solver->launch.stages && !fault->located; stage++) {
+  for (int stage = 0; stage < solver->launch.scheme.stages && !fault->located; stage++) {
     int cell = clocks[stage + 1].bad_cell;
     if (cell == NO_BAD_CELL)
       continue;
     *fault = (Fault){.located = true, .cell = mesh_place(&solver->mesh, cell)};
     TRY(read_cell(solver, solver_state(solver, 0), cell, &fault->before));
-    TRY(read_cell(solver, solver_state(solver, plan_stage(solver->launch.stages, 0, stage).next),
+    TRY(read_cell(solver,
+                  solver_state(solver, plan_stage(solver->launch.scheme.stages, 0, stage).next),
                   cell, &fault->after));
   }
   return NULL;
@@ -159,7 +157,7 @@ static Error locate_fault(Solver *solver, const Clock *clocks, Fault *fault) {
 
 static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch) {
   Standing *now = &solver->now;
-  int stages = solver->launch.stages, done = 0;
+  int stages = solver->launch.scheme.stages, done = 0;
   Clock *clocks = solver->host_clocks;
   size_t bytes = sizeof *clocks * (size_t)(steps * stages + 1);
   for (int k = 0; k <= steps * stages; k++)

@@ -56,16 +56,17 @@ static Error sample_sides(Solver *solver, const PerimeterFace *faces, double *st
   SCOPED Pool scratch = {0};
   Device *device = solver->device;
   Launch launch = solver->launch;
-  launch.count = 2 * solver->mesh.face_count;
+  launch.sample_count = 2 * solver->mesh.face_count;
   int *cells;
-  ALLOCATE(&scratch, cells, launch.count);
-  for (int k = 0; k < launch.count; k++)
+  ALLOCATE(&scratch, cells, launch.sample_count);
+  for (int k = 0; k < launch.sample_count; k++)
     cells[k] = k % 2 ? faces[k / 2].ghost : faces[k / 2].cell;
   Buffer listed, samples;
-  size_t values = (size_t)launch.count * VARIABLES;
-  TRY(device_allocate_copy(device, &scratch, cells, sizeof *cells * (size_t)launch.count, &listed));
+  size_t values = (size_t)launch.sample_count * VARIABLES;
+  TRY(device_allocate_copy(device, &scratch, cells, sizeof *cells * (size_t)launch.sample_count,
+                           &listed));
   TRY(device_allocate(device, &scratch, values * device->scalar_size, &samples));
-  NDRange range = {.items = launch.count, .rows = 1};
+  NDRange range = {.items = launch.sample_count, .rows = 1};
   LAUNCH(device, sample_cells, &launch, range, solver_state(solver, 0), listed, samples);
   return device_read_reals(device, samples, 0, values, states);
 }

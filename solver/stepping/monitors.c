@@ -86,6 +86,7 @@ Error monitors_create(Pool *pool, Solver *solver) {
   Device *device = solver->device;
   TRY(list_spans(pool, solver));
   TRY(list_samples(pool, solver));
+  solver->launch.sample_count = monitors->sample_count;
   size_t records = (size_t)solver->mesh.face_count * FACE_RECORD;
   size_t parts = (size_t)solver->launch.part_count * RESIDUAL_RECORD;
   size_t spans = (size_t)monitors->span_count * SPAN_RECORD,
@@ -105,8 +106,8 @@ Error monitors_create(Pool *pool, Solver *solver) {
 
 void monitors_sample(Solver *solver, Buffer state, int row) {
   Launch launch = solver->launch;
-  launch.row = row, launch.count = solver->monitors.sample_count;
-  NDRange range = {.items = launch.count, .rows = 1};
+  launch.row = row;
+  NDRange range = {.items = launch.sample_count, .rows = 1};
   LAUNCH(solver->device, sample_cells, &launch, range, state, solver->monitors.sample_cells,
          solver->monitors.samples);
 }

@@ -3,7 +3,7 @@
 /* The row and column kernels have few work-items, so small groups spread them over the device. */
 enum { GPU_LINE_GROUP = 8, LONGEST_CHUNK = 256 };
 
-/* On more cells than this for each compute unit, a launch costs less than the relay's waiting. */
+/* On a GPU with more cells than this for each compute unit, a launch for each stage is faster. */
 enum { RELAY_CELLS = 256 };
 
 static Error prepare_staged(Pool *pool, Solver *solver) {
@@ -99,7 +99,8 @@ static NDRange tile_range(const Solver *solver, int tiles) {
 bool relay_suits(const Solver *solver) {
   const Device *device = solver->device;
   return device->relays && team().size == 1 && !solver->flow_case->boundaries_use_time &&
-         solver->mesh.cell_count <= (size_t)RELAY_CELLS * (size_t)device->compute_units;
+         (!device->is_gpu ||
+          solver->mesh.cell_count <= (size_t)RELAY_CELLS * (size_t)device->compute_units);
 }
 
 void relay_steps(Solver *solver, int first_row, int count) {
@@ -109,7 +110,8 @@ void relay_steps(Solver *solver, int first_row, int count) {
   launch.row = first_row, launch.count = count;
   LAUNCH(solver->device, fused_relay, &launch, tile_range(solver, solver->mesh.tile_count),
          solver_state(solver, 0), solver_state(solver, 1), solver_state(solver, 2),
-         solver->geometry, launch.scheme.has_source ? solver->sources : NULL, solver->tables);
+         solver->geometry, launch.scheme.has_source ? solver->sources : NULL, solver->tables,
+         solver->monitors.sample_cells, solver->monitors.samples);
 }
 
 static void launch_tiles(Solver *solver, Launch launch, Pass pass, int first, int end) {

@@ -9,7 +9,8 @@ Error pass_prepare(Pool *pool, Solver *solver);
  * others fill those of pass.state themselves. */
 Error pass_run(Solver *solver, Pass pass);
 
-/* Where it suits, one launch runs whole steps of a batch, to the same result as their passes. */
+/* Where it suits, one launch runs whole steps of a batch, as their passes would, and samples the
+ * probes. */
 bool relay_suits(const Solver *solver);
 void relay_steps(Solver *solver, int first_row, int count);
 

@@ -128,9 +128,10 @@ Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partiti
   const Mesh *mesh = &solver->mesh;
   solver->launch = (Launch){.scheme = flow_case->model.scheme,
                             .plane = mesh->plane,
-                            .stages = flow_case->time.integrator == INTEGRATOR_RK3 ? 3 : 2,
+
                             .ghost_count = mesh->ghost_count,
                             .face_count = mesh->face_count,
+                            .tile_count = mesh->tile_count,
                             .numbers = {.gas = flow_case->model.gas, .cfl = case_cfl(flow_case)}};
   TRY(pass_prepare(pool, solver));
   TRY(monitors_create(pool, solver));
