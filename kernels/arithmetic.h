@@ -71,14 +71,14 @@ FUNCTION real root(real a) {
 }
 #endif
 
-/* Of a positive base. PoCL 3.1's pow spoils every lane of a vector if one is NaN, as idle ones are.
- */
+/* Of a positive base. PoCL 3.1's pow spoils every lane of a vector if one is NaN, as idle
+ * ones are. */
 FUNCTION real power(real base, scalar exponent) {
   return pow(base > 0 ? base : K(1), (real)exponent);
 }
 
-/* Starts a cache line on its way from memory. OpenCL's own prefetch does nothing on these devices.
- */
+/* Starts a cache line on its way from memory. OpenCL's own prefetch does nothing on
+ * these devices. */
 FUNCTION void fetch_early(GLOBAL const void *at) {
 #if defined(NVIDIA)
   __asm__ volatile("prefetch.global.L1 [%0];" : : "l"(at));

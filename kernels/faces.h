@@ -13,8 +13,8 @@ typedef struct {
   bool recording;
 } Perimeter;
 
-/* The faces on the low side of LANES cells from (i, j). Lanes outside first_i to last_i are idle.
- */
+/* The faces on the low side of LANES cells from (i, j). Lanes outside first_i to last_i
+ * are idle. */
 typedef struct {
   Extent extent;
   int direction, i, j, first_i, last_i;

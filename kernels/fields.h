@@ -62,6 +62,15 @@ FUNCTION Source load_source(Model model, GLOBAL const scalar *sources, int cell,
   return (Source){load_conserved(sources + cell, plane), load(sources + cell + VARIABLES * plane)};
 }
 
+/* A cell's state after a Runge-Kutta stage. `start` points at the one that began the step. */
+FUNCTION Conserved after_stage(Launch launch, int kind, Conserved value, real step,
+                               Conserved change, GLOBAL const scalar *start) {
+  value = conserved_plus(value, step, change);
+  if (kind == STAGE_FIRST)
+    return value;
+  return pulled_back(value, launch.numbers.start_weight, load_conserved(start, launch.plane));
+}
+
 /* The nodes and cell centres of one extent. The nodes of a left-handed one are stored negated,
  * which turns its normals the right way at no cost: only their differences are used. */
 typedef struct {

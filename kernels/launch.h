@@ -52,7 +52,7 @@ enum { STATE_BUFFERS = 3 };
 
 /* What a stage does with the tendency. The first and the store stage also record the residual and
  * the boundary fluxes; the last finds the next time step. */
-typedef enum { STAGE_FIRST, STAGE_MIDDLE, STAGE_LAST, STAGE_STORE, STAGE_KINDS } StageKind;
+typedef enum { STAGE_FIRST, STAGE_MIDDLE, STAGE_LAST, STAGE_STORE } StageKind;
 
 enum { NODE_FIELD = 0, CENTRE_FIELD = 2, GEOMETRY_FIELDS = 4 };
 

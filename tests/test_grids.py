@@ -130,3 +130,11 @@ def test_published_grids_run(bench, name, notes):
     boundaries = {{ {ANY_SIDE}; type = "farfield"; }};"""
     process, _ = bench.attempt(case)
     assert process.returncode == (2 if "true 3D" in notes else 0), process.stderr
+
+
+def test_check_shows_a_grid_that_has_no_boundaries_yet(tmp_path):
+    case = written(tmp_path, CHANNEL)
+    process = bowshock("check", case, "--set", "boundaries=", "--output", tmp_path / "grid")
+    assert process.returncode == 2 and "has no boundary" in process.stderr
+    assert "block 1: 37x25 nodes" in process.stdout
+    assert (tmp_path / "grid" / "grid.hdf").is_file()

@@ -24,7 +24,7 @@ UNSTEADY = {
 }
 
 
-def mpirun(ranks, case, folder, *options):
+def mpirun(ranks, case, folder, *options, limit=None):
     words = [
         "mpirun",
         "--allow-run-as-root",
@@ -35,6 +35,7 @@ def mpirun(ranks, case, folder, *options):
         "-n",
         ranks,
     ]
+    words += ["prlimit", f"--fsize={limit}"] if limit else []
     words += [PROGRAM, "run", case, "--output", folder, *options]
     return subprocess.Popen(
         [str(word) for word in words], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -131,3 +132,12 @@ def test_an_error_ends_all_ranks_with_one_message(tmp_path, setting, status):
     errors = process.communicate(timeout=60)[1]
     assert process.returncode == status
     assert errors.count("bowshock: ") == 1
+
+
+def test_ranks_that_cannot_share_the_grid_copy_it(bench, tmp_path):
+    options = set_options({"grid.nodes": [801, 801], "time.steps": 2})
+    process = mpirun(2, CASES / "benchmark.cfg", tmp_path / "mpi", *options, limit=9_000_000)
+    errors = process.communicate(timeout=200)[1]
+    assert process.returncode == 0, errors
+    alone = bench.run("benchmark", *options)
+    assert read_run(tmp_path / "mpi").history["cd"] == pytest.approx(alone.history["cd"], rel=1e-9)

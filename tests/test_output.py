@@ -170,3 +170,16 @@ def test_a_step_that_loses_positivity_is_retaken_and_counted(bench, options):
     run = bench.run("sod", *options, *set_options(jet))
     assert run.summary["retaken_steps"] > 0
     assert state(run)[0].mean() == pytest.approx(1 + 10 * 20 * 0.02, rel=1e-3)
+
+
+def test_steps_may_grow_without_limit(bench):
+    """The first step is 1e-10 of the later ones, which outlasts the clock's first tick length."""
+    hole = {
+        "grid.nodes": [101, 2],
+        "initial": '{density="x < 0.01 ? 1e-20 : 1"; pressure=1; u="x > 0.5 ? 0 : -0.1"}',
+        "boundaries": "{side=[imin, imax, jmin, jmax]; type=slip_wall}",
+        "time.end": 1,
+    }
+    times = bench.run("sod", *set_options(hole)).history["time"]
+    assert times[-1] == 1 and times[1] < 1e-11
+    assert np.diff(times).max() < 0.01

@@ -234,3 +234,12 @@ def test_files_of_format_1_still_open(bench):
     start = {"initial": f'{{file="{STORED / "flow_000001.hdf"}"}}', "time.steps": 0}
     assert distance(stored, state(bench.run(STORED / "case.cfg", *set_options(start)))) < 1e-14
     assert bench.run(STORED / "case.cfg", *restart, "--set", "time.steps=25").summary["steps"] == 25
+
+
+def test_a_snapshot_whose_fields_do_not_fit_its_nodes_is_refused(bench, tmp_path):
+    path = shutil.copy(STORED / "flow_000001.hdf", tmp_path)
+    with h5py.File(path, "r+") as file:
+        density = file["blocks/1"].pop("density")[:]
+        file["blocks/1/density"] = np.tile(density, (2, 2))
+    process = bench.attempt(STORED / "case.cfg", "--set", f'initial={{file="{path}"}}')[0]
+    assert process.returncode == 2 and "'density' of block 1 should have" in process.stderr

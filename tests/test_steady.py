@@ -107,3 +107,58 @@ def test_round_off_is_reported_as_it_is(bench):
     )
     assert process.returncode == 0 and "round-off in single precision" in process.stdout
     assert 1e-9 < json.loads((folder / "summary.json").read_text())["residual_drop"] < 1e-3
+
+
+def test_a_sweep_goes_on_with_more_values_but_not_with_others(bench):
+    folder = bench.attempt("naca0012_laminar", *SMALL, "--sweep", "freestream.angle=0,1")[1]
+    words = [
+        "run",
+        CASES / "naca0012_laminar.cfg",
+        *SMALL,
+        "--output",
+        folder,
+        "--restart",
+        "--sweep",
+    ]
+    table = (folder / "sweep.csv").read_text()
+    refusal = bowshock(*words, "freestream.angle=1,2")
+    assert refusal.returncode == 2 and "another sweep" in refusal.stderr
+    assert (folder / "sweep.csv").read_text() == table
+    assert bowshock(*words, "freestream.angle=0,1,2").returncode == 0
+    before, after = (
+        list(csv.DictReader(text.splitlines()))
+        for text in (table, (folder / "sweep.csv").read_text())
+    )
+    assert [row["status"] for row in after] == ["converged"] * 3
+    assert [row["steps"] for row in after[:2]] == [row["steps"] for row in before]
+    assert float(after[1]["cl"]) == pytest.approx(float(before[1]["cl"]), abs=1e-8)
+
+
+def test_a_restart_may_change_the_kind_of_run(bench):
+    timed = ["--set", "steady=", "--set", "time.steps=600"]
+    folder = bench.run("naca0012_laminar", *SMALL, *timed).folder
+    words = ["run", CASES / "naca0012_laminar.cfg", *SMALL, "--output", folder, "--restart"]
+    assert bowshock(*words).returncode == 0
+    assert bowshock(*words, *timed, "--set", "time.steps=700").returncode == 0
+    times = [
+        entry["time"] for entry in json.loads((folder / "flow.hdf.series").read_text())["files"]
+    ]
+    assert len(times) == 4 and times == sorted(set(times)) and times[2] == 0
+
+
+DUCT = """
+freestream = { mach = 0.3; reynolds = 1000; };
+grid = { type = "rectangle"; nodes = [49, 17]; x = [0, 3]; y = [0, 1]; };
+boundaries = (
+  { side = "imin"; type = "total_inflow"; },
+  { side = "imax"; type = "outflow"; pressure = 101325; },
+  { side = ["jmin", "jmax"]; type = "wall"; }
+);
+steady = { };
+"""
+
+
+def test_a_back_pressure_that_reverses_the_flow_is_named(bench):
+    process = bench.attempt(DUCT)[0]
+    assert process.returncode == 3
+    assert "above the free stream's total pressure" in process.stdout

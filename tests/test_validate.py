@@ -107,8 +107,8 @@ def test_a_fault_in_the_fused_kernel_is_named(tmp_path):
     process = planted(
         tmp_path,
         "fused.cl",
-        "value = conserved_plus(value, step, change);\n  if (stage",
-        "value = conserved_plus(value, step * 1.0001, change);\n  if (stage",
+        "after_stage(launch, stage.kind, value, step,",
+        "after_stage(launch, stage.kind, value, step * 1.0001,",
     )
     assert process.returncode == 3
     assert "first mismatch: fused step, in step 1" in process.stderr

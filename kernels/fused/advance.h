@@ -31,11 +31,12 @@ FUNCTION void store_owned(Strip strip, int column, GLOBAL scalar *at, Conserved 
     return;
   }
   Lanes parts[VARIABLES] = {{value.mass}, {value.x_momentum}, {value.y_momentum}, {value.energy}};
-  for (int lane = max(-column, 0); LANES > 1 && lane < min(strip.tile.width - column, LANES);
-       lane++)
+  int end = LANES > 1 ? min(strip.tile.width - column, LANES) : 0;
+  for (int lane = max(-column, 0); lane < end; lane++) {
     UNROLLED
-  for (int k = 0; k < VARIABLES; k++)
-    at[k * plane + lane] = parts[k].lane[lane];
+    for (int k = 0; k < VARIABLES; k++)
+      at[k * plane + lane] = parts[k].lane[lane];
+  }
 }
 
 FUNCTION void report_bad_cells(Stage stage, int first_cell, mask bad) {
@@ -67,10 +68,7 @@ FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
   real step = stage.step;
   if (model.scheme.is_steady)
     step = quotient(launch.numbers.cfl, signal_rate(model, to_cell(model, value), quad, source));
-  value = conserved_plus(value, step, change);
-  if (stage.kind != STAGE_FIRST)
-    value =
-        pulled_back(value, launch.numbers.start_weight, load_conserved(stage.start + cell, plane));
+  value = after_stage(launch, stage.kind, value, step, change, stage.start + cell);
   store_owned(strip, column, stage.next + cell, value);
 
   if (stage.kind == STAGE_LAST && !model.scheme.is_steady) {

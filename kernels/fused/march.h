@@ -14,18 +14,21 @@ typedef struct {
 /* Fields smaller than this stay in a CPU's cache from one stage to the next. */
 enum { CACHED_FIELD_BYTES = 1 << 20 };
 
-/* How many fields the next row will read: the state, the geometry and perhaps the start. */
+/* The next row will read the state, the geometry and perhaps the start, numbered in that order. */
+enum { FIRST_START_FIELD = VARIABLES + GEOMETRY_FIELDS };
+
 FUNCTION int coming_fields(Stage stage) {
-  return (stage_records(stage.kind) ? 2 : 3) * VARIABLES;
+  return FIRST_START_FIELD + (stage_records(stage.kind) ? 0 : VARIABLES);
 }
 
 /* One of them, at the strip's row and column 0. */
 FUNCTION GLOBAL const scalar *coming_field(Strip strip, Stage stage, int field) {
-  int ahead = (field < 2 * VARIABLES ? DEPTH + 1 : 1) * strip.tile.extent.pitch;
-  GLOBAL const scalar *fields = field < VARIABLES       ? stage.state
-                                : field < 2 * VARIABLES ? strip.metrics.geometry
-                                                        : stage.start;
-  return fields + field % VARIABLES * strip.metrics.plane + ahead;
+  size_t plane = strip.metrics.plane;
+  int pitch = strip.tile.extent.pitch, ring_top = (DEPTH + 1) * pitch;
+  return field < VARIABLES ? stage.state + field * plane + ring_top
+         : field < FIRST_START_FIELD
+             ? strip.metrics.geometry + (field - VARIABLES) * plane + ring_top
+             : stage.start + (field - FIRST_START_FIELD) * plane + pitch;
 }
 
 /* Asks for them early, so that no phase waits on main memory. On a GPU, sixteen work-items share
@@ -38,7 +41,7 @@ FUNCTION void fetch_next_row(Strip strip, Stage stage, GLOBAL const scalar *shar
   if (strip.metrics.plane * sizeof(scalar) < CACHED_FIELD_BYTES)
     return;
   UNROLLED
-  for (int field = 0; field < 3 * VARIABLES; field++)
+  for (int field = 0; field < FIRST_START_FIELD + VARIABLES; field++)
     if (field < coming_fields(stage))
       fetch_early(coming_field(strip, stage, field) + strip_index(strip, column, 0));
 }

@@ -39,13 +39,17 @@ FUNCTION int read_count(GLOBAL int *count) {
 #endif
 
 /* On a busy computer, the thread that a group waits for may be waiting for its core. So a group
- * claims only a leg that can start, and after a few milliseconds leaves the rest to the others.
- */
+ * claims only a leg that can start, and after a few milliseconds leaves the rest to others. */
 FUNCTION int claim_when_ready(GLOBAL Relay *relay, int tiles, int legs) {
   for (int tries = 0; tries < 1 << 14; tries++) {
     int next = read_count(&relay->claimed);
-    if (next >= legs || read_count(&relay->finished) >= next - next % tiles)
-      return atomic_inc(&relay->claimed);
+    if (next >= legs)
+      break;
+    if (read_count(&relay->finished) >= next - next % tiles) {
+      if (atomic_cmpxchg(&relay->claimed, next, next + 1) == next)
+        return next;
+      continue;
+    }
     /* Leaves the counts' cache line to the groups that are working. */
     for (volatile int pause = 0; pause < 256; pause++) {
     }

@@ -86,11 +86,19 @@ FUNCTION LOCAL scalar *ring_at(Strip strip, int column, int rise, int field) {
   return strip.cells + column * COLUMN_STEP + strip.ring[rise + DEPTH - 2] + field * SLOT_STEP;
 }
 
+/* `field` is NODE_FIELD or CENTRE_FIELD. */
+FUNCTION void put_point(Strip strip, int column, int rise, int field, Vector point) {
+  LOCAL scalar *at = ring_at(strip, column, rise, CELL_FIELDS + field);
+  store_local(at, point.x);
+  store_local(at + SLOT_STEP, point.y);
+}
+
 FUNCTION void read_cell(Strip strip, GLOBAL const scalar *state, int column, int rise) {
   int index = strip_index(strip, column, rise);
   Cell cell = to_cell(strip.model, load_conserved(state + index, strip.metrics.plane));
-  store_local_primitive(ring_at(strip, column, rise, CELL_FIELDS), SLOT_STEP,
-                        load_primitive(strip.metrics.geometry + index, strip.metrics.plane));
+  Vector node = load_node(strip.metrics, index), centre = load_centre(strip.metrics, index);
+  put_point(strip, column, rise, NODE_FIELD, node);
+  put_point(strip, column, rise, CENTRE_FIELD, centre);
   store_local_primitive(ring_at(strip, column, rise, 0), SLOT_STEP, cell.state);
   store_local(ring_at(strip, column, rise, VARIABLES), cell.theta);
   store_local(ring_at(strip, column, rise, VARIABLES + 1), cell.viscosity);
@@ -102,7 +110,6 @@ FUNCTION Cell get_cell(Strip strip, int column, int rise) {
                 load_local(ring_at(strip, column, rise, VARIABLES + 1))};
 }
 
-/* `field` is NODE_FIELD or CENTRE_FIELD. */
 FUNCTION Vector get_point(Strip strip, int column, int rise, int field) {
   LOCAL const scalar *at = ring_at(strip, column, rise, CELL_FIELDS + field);
   return (Vector){load_local(at), load_local(at + SLOT_STEP)};

@@ -1,6 +1,6 @@
 /* Slope limiters. From the differences behind and ahead of a cell, each gives the change across it.
- * `smooth` is the square of a difference too small to be a discontinuity.
- */
+ * `smooth` is the square of a difference too small to be
+ * a discontinuity. */
 #pragma once
 
 #include "physics/model.h"

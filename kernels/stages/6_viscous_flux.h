@@ -1,5 +1,5 @@
-/* Stage 6: one work-item per cell, for its two low faces. One more row and column close the extent.
- */
+/* Stage 6: one work-item per cell, for its two low faces. One more row and column close
+ * the extent. */
 #pragma once
 
 #include "stages/4_5_line_fluxes.h"

@@ -37,11 +37,9 @@ KERNEL void update(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const s
   }
 
   scalar step = model.scheme.is_steady
-                    ? launch.numbers.cfl / rates[cell]
+                    ? quotient(launch.numbers.cfl, rates[cell])
                     : (scalar)step_ticks(launch, clocks[launch.clock]) * launch.numbers.tick;
-  value = conserved_plus(value, step, change);
-  if (launch.kind != STAGE_FIRST)
-    value = pulled_back(value, launch.numbers.start_weight, load_conserved(start + cell, plane));
+  value = after_stage(launch, launch.kind, value, step, change, start + cell);
   store_conserved(next + cell, plane, value);
   if (!is_physical(value))
     atomic_min(&clocks[launch.clock + 1].bad_cell, cell);

@@ -56,8 +56,8 @@ KERNEL void perturb(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL Tuple 
 }
 
 /* The true Jacobian times that direction, from the two tendencies, into the next vector. The vector
- * that it came from is taken off: the two are nearly equal, and orthogonalising would lose digits.
- */
+ * that it came from is taken off: the two are nearly equal, and orthogonalising would
+ * lose digits. */
 KERNEL void differentiate(LAUNCHED, GLOBAL const scalar *restrict tendency,
                           GLOBAL const scalar *restrict trial_tendency,
                           GLOBAL const Tuple *restrict direction, GLOBAL const int *restrict places,

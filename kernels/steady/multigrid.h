@@ -23,8 +23,8 @@ KERNEL void coarsen_matrix(LAUNCHED, GLOBAL const Matrix *restrict fine,
     }
 }
 
-/* The block tridiagonal LU factors of each line, stored in the order in which the solve reads them.
- */
+/* The block tridiagonal LU factors of each line, stored in the order in which the solve
+ * reads them. */
 KERNEL void factor_lines(LAUNCHED, GLOBAL const Matrix *restrict matrix,
                          GLOBAL const Route *restrict routes, GLOBAL const Stop *restrict stops,
                          GLOBAL Matrix *restrict factors) {

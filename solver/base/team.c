@@ -17,10 +17,9 @@ static bool launched_by_mpi(void) {
 }
 
 #ifdef WITH_MPI
-#include <errno.h>
+#include <fcntl.h>
 #include <mpi.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mman.h>
 
 /* Kept apart, so that a rank that has failed never matches a call of one that has not. */
@@ -93,46 +92,52 @@ static void unmap(void *mapping) {
   munmap(((Mapping *)mapping)->start, ((Mapping *)mapping)->size);
 }
 
-static void close_stream(void *stream) {
-  fclose(stream);
+/* A copy of the leader's bytes that the computer's other ranks map, or MAP_FAILED. It is not an MPI
+ * window, because freeing one waits for every rank, and one that fails must not wait. */
+static void *map_leaders_copy(const void *bytes, size_t size) {
+  char path[64] = "";
+  FILE *writer = team_leads_computer() ? fdopen(memfd_create("bowshock", MFD_CLOEXEC), "w") : NULL;
+  if (writer && fwrite(bytes, 1, size, writer) == size && !fflush(writer))
+    snprintf(path, sizeof path, "/proc/%d/fd/%d", getpid(), fileno(writer));
+  MPI_Bcast(path, sizeof path, MPI_CHAR, 0, node);
+  int reader = open(path, O_RDONLY | O_CLOEXEC);
+  void *copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, reader, 0);
+  MPI_Barrier(node);
+  if (reader >= 0)
+    close(reader);
+  if (writer)
+    fclose(writer);
+  return copy;
 }
 
-static Error sharing_failure(void) {
-  return fail(ERROR_SYSTEM, "the ranks on one computer could not share the grid: %s",
-              strerror(errno));
+static Error copy_from_leader(Pool *pool, void **bytes, size_t size) {
+  enum { PART = 1 << 30 };
+  char *copy = *bytes;
+  if (!team_leads_computer())
+    ALLOCATE(pool, copy, size);
+  for (size_t done = 0; done < size; done += PART)
+    MPI_Bcast(copy + done, size - done < PART ? (int)(size - done) : PART, MPI_BYTE, 0, node);
+  *bytes = copy;
+  return NULL;
 }
 
-/* Not an MPI window, because freeing one waits for every rank, and one that fails must not wait. */
 Error team_share(Pool *pool, void **bytes, size_t *size) {
   if (members.node_size == 1)
     return NULL;
-  SCOPED Pool scratch = {0};
-  struct {
-    char path[64];
-    size_t size;
-  } original = {"", *size};
-  if (team_leads_computer()) {
-    FILE *writer = fdopen(memfd_create("bowshock", MFD_CLOEXEC), "w");
-    if (!writer)
-      return sharing_failure();
-    TRY(pool_adopt(&scratch, writer, close_stream));
-    if (fwrite(*bytes, 1, *size, writer) != *size || fflush(writer))
-      return sharing_failure();
-    pool_free(pool, *bytes);
-    snprintf(original.path, sizeof original.path, "/proc/%d/fd/%d", getpid(), fileno(writer));
-  }
-  MPI_Bcast(&original, sizeof original, MPI_BYTE, 0, node);
-  FILE *reader = fopen(original.path, "re");
-  if (!reader)
-    return sharing_failure();
-  TRY(pool_adopt(&scratch, reader, close_stream));
-  MPI_Barrier(node);
   Mapping *mapping;
   ALLOCATE(pool, mapping, 1);
-  *size = original.size;
-  *bytes = mmap(NULL, *size, PROT_READ | PROT_WRITE, MAP_PRIVATE, fileno(reader), 0);
-  *mapping = (Mapping){*bytes, *size};
-  return *bytes == MAP_FAILED ? sharing_failure() : pool_adopt(pool, mapping, unmap);
+  MPI_Bcast(size, sizeof *size, MPI_BYTE, 0, node);
+  *mapping = (Mapping){map_leaders_copy(*bytes, *size), *size};
+  int mapped = mapping->start != MAP_FAILED;
+  if (mapped)
+    TRY(pool_adopt(pool, mapping, unmap));
+  MPI_Allreduce(MPI_IN_PLACE, &mapped, 1, MPI_INT, MPI_MIN, node);
+  if (!mapped)
+    return copy_from_leader(pool, bytes, *size);
+  if (team_leads_computer())
+    pool_free(pool, *bytes);
+  *bytes = mapping->start;
+  return NULL;
 }
 
 /* Synchronous, so that slabs don't pile up at the writer. */

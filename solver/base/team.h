@@ -30,7 +30,8 @@ void team_max(double *values, int count);
 void team_broadcast(void *bytes, size_t size, int from);
 
 /* The rank that leads each computer hands in memory from `pool`, and every rank there gets that
- * content back. They hold one copy between them, apart from the pages that each then writes. */
+ * content back. They hold one copy between them, apart from the pages that each then writes, unless
+ * a limit or a container forbids it. */
 Error team_share(Pool *pool, void **bytes, size_t *size);
 
 void team_send(const double *values, size_t count, int to);

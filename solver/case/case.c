@@ -159,3 +159,11 @@ Error case_read(Pool *pool, const char *path, Overrides overrides, Case *flow_ca
   TRY(input_file_read(pool, path, MAX_CASE_BYTES, &file));
   return case_parse(pool, file, overrides, flow_case);
 }
+
+Error overrides_joined(Pool *pool, Overrides first, Overrides later, Overrides *joined) {
+  joined->count = first.count + later.count;
+  ALLOCATE(pool, joined->at, joined->count);
+  for (int k = 0; k < joined->count; k++)
+    joined->at[k] = k < first.count ? first.at[k] : later.at[k - first.count];
+  return NULL;
+}

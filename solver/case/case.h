@@ -20,10 +20,11 @@ typedef enum { SIDE_IMIN, SIDE_IMAX, SIDE_JMIN, SIDE_JMAX, SIDES } Side;
 typedef enum { GRID_TYPES(X) } GridType;
 #undef X
 
-#define BOUNDARY_TYPES(X)                                                                          \
-  X(inflow)                                                                                        \
-  X(outflow)                                                                                       \
-  X(farfield) X(total_inflow) X(oblique_shock) X(symmetry) X(slip_wall) X(wall) X(periodic)
+// clang-format off
+#define BOUNDARY_TYPES(X) \
+  X(inflow) X(outflow) X(farfield) X(total_inflow) X(oblique_shock) X(symmetry) X(slip_wall) \
+  X(wall) X(periodic)
+// clang-format on
 #define X(name) BOUNDARY_##name,
 typedef enum { BOUNDARY_TYPES(X) } BoundaryType;
 #undef X
@@ -186,6 +187,7 @@ typedef struct {
 } Case;
 
 typedef LIST_OF(const char *) Overrides;
+Error overrides_joined(Pool *pool, Overrides first, Overrides later, Overrides *joined);
 
 /* Reads and checks everything that does not need the grid. Each override is KEY=VALUE. */
 Error case_parse(Pool *pool, InputFile file, Overrides overrides, Case *flow_case);

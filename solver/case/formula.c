@@ -16,7 +16,19 @@ static const struct {
     [OF_GRID_PARAMETERS] = {{"s", "t"}, "s, t, pi and the names in `constants`"},
 };
 
-/* muparser would take x=3 as an assignment, and 1,4 as two results of which the last counts. */
+/* Whether the comparison at `at` has another straight after its operand, as in 0 < x < 1. */
+static bool starts_chain(const char *at) {
+  int depth = 0;
+  for (at += strspn(at, "<>!="); *at && depth >= 0 && (depth || !strchr("&|?:,", *at)); at++) {
+    depth += (*at == '(') - (*at == ')');
+    if (!depth && strchr("<>!=", *at))
+      return true;
+  }
+  return false;
+}
+
+/* muparser would take x=3 as an assignment, 1,4 as two results of which the last counts, and
+ * 0 < x < 1 as a comparison of 0 < x with 1. */
 static Error refuse_traps(Node node, const char *text) {
   int depth = 0;
   for (const char *at = text; *at; at++) {
@@ -28,6 +40,8 @@ static Error refuse_traps(Node node, const char *text) {
       return node_fail(node, "a comma splits \"%s\" in two; write decimals with a point", text);
     if (*at == '=' && at[1] != '=' && (at == text || !strchr("<>!=", at[-1])))
       return node_fail(node, "\"%s\" assigns with =; compare with ==", text);
+    if (strchr("<>!=", *at) && starts_chain(at))
+      return node_fail(node, "\"%s\" chains comparisons; write a < x && x < b", text);
     if (*at == '*' && at[1] == '*')
       return node_fail(node, "write powers with ^, not **");
   }

@@ -251,8 +251,8 @@ static const Setting steady[] = {
     ROW("tolerance", NUMBER, tolerance,
         "How far each residual must fall. By default 1e-8, or 1e-4 in single precision.",
         .range = FRACTION),
-    ROW("max_iterations", COUNT, max_iterations, "By default 500, or 1000000 explicit steps.",
-        .range = POSITIVE),
+    ROW("max_iterations", COUNT, max_iterations,
+        "By default 500, or 1000000 explicit steps. A restart counts afresh.", .range = POSITIVE),
     ROW("cfl", NUMBER, cfl, "The step, as a share of the stability limit.", "0.75",
         .range = POSITIVE, .variants = FOR(METHOD_EXPLICIT)),
     {0}};

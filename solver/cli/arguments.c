@@ -148,8 +148,9 @@ static Error check_combination(Command command, unsigned given, const Options *o
   if (command > COMMAND_bench && command != COMMAND_examples && command != COMMAND_help &&
       options->case_path)
     return fail(ERROR_INPUT, "'%s' takes no case file", command_names[command]);
-  if (options->restart && options->sweep)
-    return fail(ERROR_INPUT, "a sweep can't be restarted; sweep over the values that are left");
+  if (options->restart_file && options->sweep)
+    return fail(ERROR_INPUT,
+                "a sweep has a checkpoint for each point; give --restart with no file");
   if (options->restart && options->overwrite && !options->restart_file)
     return fail(ERROR_INPUT, "--restart continues results and --overwrite replaces them; give one");
   return NULL;

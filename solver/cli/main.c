@@ -3,25 +3,11 @@
 #include "base/text.h"
 #include "case/settings.h"
 #include "cli/arguments.h"
-#include "device/opencl_devices.h"
+#include "device/device.h"
 #include "output/whole_file.h"
 
+#include <signal.h>
 #include <unistd.h>
-
-static Error list_devices(Pool *pool, FILE *log) {
-  DeviceList list;
-  int best = UNSET;
-  TRY(opencl_list_devices(pool, &list));
-  opencl_choose_device(list, (DeviceRequest){0}, &best);
-  for (int k = 0; k < list.count; k++) {
-    const DeviceFacts *facts = &list.at[k];
-    fprintf(log, "%d: %s%s\n   %s, %d compute units, %s, %s; %s\n", k, facts->name,
-            k == best ? " (the default)" : "", facts->is_gpu ? "GPU" : "CPU", facts->compute_units,
-            bytes_text((double)facts->memory).text,
-            facts->has_double ? "double precision" : "single precision only", facts->platform_name);
-  }
-  return NULL;
-}
 
 /* An example's first line is a comment that says what it is. */
 static Error list_examples(FILE *log) {
@@ -69,7 +55,7 @@ static Error dispatch(int count, char **words) {
   case COMMAND_bench:
     return command_bench(&options);
   case COMMAND_devices:
-    return list_devices(&pool, stdout);
+    return devices_describe(stdout);
   case COMMAND_examples:
     return options.case_path ? copy_example(&pool, &options) : list_examples(stdout);
   case COMMAND_settings:
@@ -91,5 +77,7 @@ static void report(Error error) {
 }
 
 int main(int count, char **words) {
+  /* A file-size limit then fails the write that passes it, with a message. */
+  signal(SIGXFSZ, SIG_IGN);
   return team_finish(dispatch(count, words), report);
 }

@@ -54,6 +54,9 @@ static inline int fused_registers(const Device *device) {
 
 Error device_open(Pool *pool, DeviceRequest request, Device **device);
 
+/* Lists the OpenCL devices on this computer, and marks the default. */
+Error devices_describe(FILE *log);
+
 /* New memory holds NaN, so that reading what was never written shows. */
 Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer);
 Error device_allocate_copy(Device *device, Pool *pool, const void *from, size_t bytes,

@@ -112,3 +112,19 @@ Error opencl_choose_device(DeviceList list, DeviceRequest request, int *index) {
                 list.at[*index].name);
   return NULL;
 }
+
+Error devices_describe(FILE *log) {
+  SCOPED Pool scratch = {0};
+  DeviceList list;
+  int best = UNSET;
+  TRY(opencl_list_devices(&scratch, &list));
+  opencl_choose_device(list, (DeviceRequest){0}, &best);
+  for (int k = 0; k < list.count; k++) {
+    const DeviceFacts *facts = &list.at[k];
+    fprintf(log, "%d: %s%s\n   %s, %d compute units, %s, %s; %s\n", k, facts->name,
+            k == best ? " (the default)" : "", facts->is_gpu ? "GPU" : "CPU", facts->compute_units,
+            bytes_text((double)facts->memory).text,
+            facts->has_double ? "double precision" : "single precision only", facts->platform_name);
+  }
+  return NULL;
+}

@@ -11,10 +11,8 @@ static Error read_case(Pool *pool, const Options *options, const char *size, Cas
   if (options->case_path)
     return case_read(pool, options->case_path, options->overrides, flow_case);
   const char *text = embedded_text(embedded_cases, "benchmark.cfg");
-  Overrides overrides = {options->overrides.count + 1, NULL};
-  ALLOCATE(pool, overrides.at, overrides.count);
-  for (int k = 0; k < overrides.count; k++)
-    overrides.at[k] = k ? options->overrides.at[k - 1] : size;
+  Overrides overrides;
+  TRY(overrides_joined(pool, (Overrides){1, &size}, options->overrides, &overrides));
   return case_parse(pool, (InputFile){"benchmark.cfg", text, strlen(text)}, overrides, flow_case);
 }
 

@@ -113,14 +113,21 @@ Error command_check(const Options *options) {
   const Case *flow_case = &simulation->flow_case;
   TRY(case_read(&pool, options->case_path, options->overrides, &simulation->flow_case));
   Device device = dry_device(flow_case->precision);
-  TRY(setup_solver(&pool, options, &device, simulation));
-  TRY(setup_initial(&simulation->solver));
+  Error error = setup_solver(&pool, options, &device, simulation);
+  error = error ? error : setup_initial(&simulation->solver);
+  /* A faulty case still shows its grid, since that is what the user needs to mend it. */
+  if (!simulation->grid.borders)
+    return error;
   FILE *log = options->log;
-  fprintf(log, "%s is a valid case\n", options->case_path);
+  fprintf(log, "%s is %s\n", options->case_path, error ? "not yet a valid case" : "a valid case");
   print_grid(log, &simulation->grid);
   print_patches(log, flow_case, &simulation->grid, true);
   print_patches(log, flow_case, &simulation->grid, false);
-  print_flow(log, flow_case);
-  print_cost(log, &simulation->solver);
-  return options->output ? write_grid(&pool, options, simulation) : NULL;
+  if (!error) {
+    print_flow(log, flow_case);
+    print_cost(log, &simulation->solver);
+  }
+  if (options->output)
+    TRY(write_grid(&pool, options, simulation));
+  return error;
 }

@@ -34,6 +34,8 @@ static void write_remedy(FILE *stream, const Case *flow_case, bool at_boundary) 
             case_cfl(flow_case), group);
   else if (flow_case->source.node)
     fputs("\n  Check that 'source' does not drain the gas of mass or energy there.", stream);
+  else if (!at_boundary && case_is_implicit(flow_case))
+    fputs("\n  Check that the boundaries' values allow a steady flow (bowshock check).", stream);
   else if (at_boundary)
     fputs("\n  Check that boundary's type and values, and the grid beside it (bowshock check).",
           stream);
@@ -57,7 +59,9 @@ Error diagnose_divergence(const Solver *solver, Fault fault) {
     write_state(stream, "before", flow_case, fault.before);
     write_state(stream, "after ", flow_case, fault.after);
   } else {
-    fputs(": the time step has shrunk to nothing", stream);
+    fputs(case_is_steady(flow_case) ? ": the residual has grown without bound"
+                                    : ": the time step has shrunk to nothing",
+          stream);
   }
   write_remedy(stream, flow_case,
                fault.located && write_nearest_boundary(stream, solver, fault.cell));
@@ -65,12 +69,35 @@ Error diagnose_divergence(const Solver *solver, Fault fault) {
   double finder = fault.located ? team().size - team().rank : 0;
   team_max(&finder, 1);
   team_broadcast(text, sizeof text, finder > 0 ? team().size - (int)finder : 0);
-  return fail(ERROR_UNSOLVED, "%s\n  The results hold the last good field.", text);
+  return fail(ERROR_UNSOLVED,
+              "%s\n  The results hold the last field with positive density and pressure.", text);
 }
 
-Error diagnose_stall(const Solver *solver, double drop) {
+void diagnose_outflows(FILE *log, const Case *flow_case, const Summary *summary) {
+  Primitive stream = flow_case->stream;
+  double mach = flow_case->freestream.mach, gamma = flow_case->model.gas.gamma;
+  double total = stream.pressure * pow(1 + (gamma - 1) / 2 * mach * mach, gamma / (gamma - 1));
+  bool failed = summary->outcome == OUTCOME_diverged || summary->outcome == OUTCOME_not_converged;
+  for (int k = 0; k < flow_case->boundaries.count && case_is_steady(flow_case); k++) {
+    const BoundarySettings *entry = &flow_case->boundaries.at[k];
+    const Formula *pressure = &entry->state.pressure;
+    if (entry->type != BOUNDARY_outflow)
+      continue;
+    if (failed && !pressure->node && mach < 1)
+      fprintf(log, "Note: the outflow \"%s\" has no 'pressure'. A subsonic one needs it.\n",
+              entry->name);
+    bool is_reversed = reading_loads(summary->reading)[entry->group].mass_flow < 0;
+    if ((failed || is_reversed) && pressure->node && !pressure->parser && pressure->value > total)
+      fprintf(
+          log,
+          "Note: the pressure of the outflow \"%s\", %g, is above the free stream's total "
+          "pressure, %g, so gas flows in there. Without freestream.pressure, 'reynolds' sets it.\n",
+          entry->name, pressure->value, total);
+  }
+}
+
+Error diagnose_stall(const Solver *solver, const Summary *summary) {
   const SteadySettings *steady = &solver->flow_case->steady;
-  bool ran_out = solver->now.step >= steady->max_iterations;
   return fail(
       ERROR_UNSOLVED,
       "not converged: after %d iterations the residual is at %.2g of its peak, and the tolerance "
@@ -78,7 +105,7 @@ Error diagnose_stall(const Solver *solver, double drop) {
       "  %s the flow may have no steady state, as when a wake sheds: try time = { end = ...; } in "
       "place of 'steady', with output.average_from.\n"
       "  Otherwise check the boundaries, and the grid (bowshock check). The results are kept.",
-      solver->now.step, drop, steady->tolerance,
-      ran_out ? "If it is still falling, raise steady.max_iterations and add --restart.\n  If not,"
-              : "It has stopped falling, so");
+      solver->now.step, summary->residual_drop, steady->tolerance,
+      summary->has_stalled ? "It has stopped falling, so"
+                           : "If it is still falling, add --restart to go on.\n  If not,");
 }

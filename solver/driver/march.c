@@ -27,7 +27,7 @@ typedef struct {
   double batch_steps, step_length, stages;
   double last_batch, last_checkpoint, last_snapshot; /* wall-clock times */
   double lowest_drop;
-  int lowest_step;
+  int first_step, lowest_step;
 } March;
 
 static void conclude(March *run, Outcome outcome) {
@@ -52,10 +52,13 @@ static double next_output_time(const Case *flow_case, double time) {
   return fabs(next - end) < 1e-9 * interval ? end : next;
 }
 
-static int last_step(const Case *flow_case) {
-  return case_is_steady(flow_case)        ? flow_case->steady.max_iterations
-         : flow_case->time.steps != UNSET ? flow_case->time.steps
-                                          : INT_MAX;
+/* A steady run's limit counts afresh from each restart, since earlier steps may have been in time.
+ */
+static int last_step(const March *run) {
+  const Case *flow_case = run->solver->flow_case;
+  if (case_is_steady(flow_case))
+    return (int)fmin((double)run->first_step + flow_case->steady.max_iterations, INT_MAX);
+  return flow_case->time.steps != UNSET ? flow_case->time.steps : INT_MAX;
 }
 
 static Error take_steps(March *run, bool *snapshot_due) {
@@ -66,7 +69,7 @@ static Error take_steps(March *run, bool *snapshot_due) {
   double stop = fmin(fmin(flow_case->time.end, output_time),
                      before.average_start > before.time ? before.average_start : INFINITY);
   double limits[] = {
-      last_step(flow_case) - before.step, steps_to_multiple(before.step, flow_case->output.steps),
+      last_step(run) - before.step, steps_to_multiple(before.step, flow_case->output.steps),
       steps_to_multiple(before.step, flow_case->output.checkpoint_steps),
       steps_to_multiple(before.step, case_is_steady(flow_case) ? CONVERGENCE_INTERVAL : 0),
       ceil((stop - before.time) / run->step_length)};
@@ -103,9 +106,12 @@ static Error judge_steady(March *run, Readings *reading) {
     run->lowest_drop = drop, run->lowest_step = step;
   bool stalled = run->newton ? newton_has_stalled(run->newton)
                              : step - run->lowest_step > fmax(LEAST_PATIENCE, run->lowest_step);
+  run->summary->has_stalled = stalled;
   if (drop <= solver->flow_case->steady.tolerance || convergence.at_round_off)
     conclude(run, OUTCOME_converged);
-  else if (stalled || step >= last_step(solver->flow_case))
+  else if (isinf(drop))
+    conclude(run, OUTCOME_diverged);
+  else if (stalled || step >= last_step(run))
     conclude(run, OUTCOME_not_converged);
   return NULL;
 }
@@ -114,7 +120,7 @@ static Error move_on(March *run, bool *snapshot_due) {
   Solver *solver = run->solver;
   const Case *flow_case = solver->flow_case;
   Readings reading = {0};
-  bool at_last_step = solver->now.step >= last_step(flow_case);
+  bool at_last_step = solver->now.step >= last_step(run);
   if (!case_is_steady(flow_case)) {
     if (at_last_step || solver->now.time >= flow_case->time.end)
       conclude(run, OUTCOME_finished);
@@ -179,6 +185,7 @@ Error march(Solver *solver, StartKind start, Results *results, FILE *log, Summar
                results,
                .summary = summary,
                .fault = fault,
+               .first_step = solver->now.step,
                .batch_steps = 1,
                .step_length = NAN,
                .lowest_drop = INFINITY};

@@ -59,7 +59,7 @@ static Error verdict_on(const Solver *solver, const Summary *summary, Fault faul
   case OUTCOME_diverged:
     return diagnose_divergence(solver, fault);
   case OUTCOME_not_converged:
-    return diagnose_stall(solver, summary->residual_drop);
+    return diagnose_stall(solver, summary);
   case OUTCOME_interrupted:
     return fail(ERROR_SYSTEM,
                 "interrupted at step %d. Run the same command with --restart to go on.",
@@ -73,8 +73,8 @@ Error run_to_end(Pool *pool, Solver *solver, StartKind start, Results *results, 
                  Summary *summary, Failure *verdict) {
   Fault fault = {0};
   TRY(march(solver, start, results, log, summary, &fault));
-  /* The snapshot of an interrupted run comes after its checkpoint, so that a restart replaces it.
-   */
+  /* The snapshot of an interrupted run comes after its checkpoint, so that a restart
+   * replaces it. */
   bool interrupted = summary->outcome == OUTCOME_interrupted;
   if (interrupted)
     TRY(results_checkpoint(results, solver));
@@ -84,6 +84,7 @@ Error run_to_end(Pool *pool, Solver *solver, StartKind start, Results *results, 
       solver->flow_case->output.checkpoint_seconds > 0)
     TRY(results_checkpoint(results, solver));
   TRY(results_finish(pool, results, solver, summary));
+  diagnose_outflows(log, solver->flow_case, summary);
   Error error = verdict_on(solver, summary, fault);
   *verdict = error ? *error : (Failure){0};
   return NULL;
@@ -104,6 +105,8 @@ static void report_walls(FILE *log, const Case *flow_case, const Summary *summar
     for (int k = FORCE_FIGURES; k < MAIN_FIGURES; k++)
       fprintf(log, "%s %s %.5g", k > FORCE_FIGURES ? "," : "", figures.at[k].name,
               figures.at[k].value);
+    fprintf(log, " about (%g, %g)", flow_case->reference.moment_centre[0],
+            flow_case->reference.moment_centre[1]);
     report_positions(log, "separation at x = ", summary->surfaces[group].separation);
     report_positions(log, "reattachment at x = ", summary->surfaces[group].reattachment);
     fputc('\n', log);

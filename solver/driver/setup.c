@@ -64,10 +64,8 @@ Error setup_initial(Solver *solver) {
 }
 
 Error setup_case_with(Pool *pool, const Options *options, const char *assignment, Case *flow_case) {
-  Overrides overrides = {options->overrides.count + 1, NULL};
-  ALLOCATE(pool, overrides.at, overrides.count);
-  for (int k = 0; k < overrides.count; k++)
-    overrides.at[k] = k < options->overrides.count ? options->overrides.at[k] : assignment;
+  Overrides overrides;
+  TRY(overrides_joined(pool, options->overrides, (Overrides){1, &assignment}, &overrides));
   return case_read(pool, options->case_path, overrides, flow_case);
 }
 

@@ -15,7 +15,7 @@ void signals_catch(void) {
   sigaction(SIGTERM, &action, NULL);
   sigaction(SIGUSR1, &action, NULL);
   sigaction(SIGINT, &action, NULL);
-  /* These become errors of the write that caused them. A closed pipe then costs only the log. */
+  /* PoCL's LLVM takes SIGXFSZ back. A closed pipe costs only the log. */
   signal(SIGXFSZ, SIG_IGN);
   signal(SIGPIPE, SIG_IGN);
 }

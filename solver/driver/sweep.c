@@ -1,22 +1,15 @@
 /* `bowshock run --sweep`: one run for each value of a setting, on one device, and a table. */
 #include "driver/run.h"
 
+#include "driver/restart.h"
 #include "driver/signals.h"
 #include "fields.h"
-#include "output/coefficients.h"
 #include "output/folder.h"
+#include "output/sweep_table.h"
 #include "steady/convergence.h"
 #include "stepping/upload.h"
 
 enum { MAX_POINTS = 999 };
-
-typedef struct {
-  const char *value, *assignment;
-  Outcome outcome;
-  int steps;
-  double seconds;
-  Figures figures;
-} SweepPoint;
 
 typedef struct {
   const Options *options;
@@ -60,42 +53,6 @@ static Error check_values(const Sweep *sweep, const Case *first) {
                   sweep->options->sweep);
   }
   return NULL;
-}
-
-/* Quoted as CSV, and set off so that no spreadsheet takes it for a formula. */
-static void write_cell(FILE *stream, const char *text) {
-  if (strspn(text, "0123456789+-.eE") == strlen(text)) {
-    fputs(text, stream);
-    return;
-  }
-  fputs(strchr("=+-@", *text) ? "\"'" : "\"", stream);
-  for (; *text; text++)
-    fprintf(stream, *text == '"' ? "\"%c" : "%c", *text);
-  fputc('"', stream);
-}
-
-static Error write_table(const Sweep *sweep, int done) {
-  SCOPED Pool scratch = {0};
-  WholeFile *file;
-  const SweepPoint *points = sweep->points.at;
-  int columns = 0;
-  for (int k = 0; k < done; k++)
-    columns = (int)fmax(columns, points[k].figures.count);
-  TRY(whole_file_open(&scratch, sweep->folder, "sweep.csv", &file));
-  fprintf(file->stream, "%s,status,steps,seconds", sweep->key);
-  for (int column = 0; column < columns; column++)
-    fprintf(file->stream, ",%s", points->figures.at[column].name);
-  fputs(",folder\n", file->stream);
-  for (int k = 0; k < done; k++) {
-    write_cell(file->stream, points[k].value);
-    fprintf(file->stream, ",%s,%d,%.3f", outcome_names[points[k].outcome], points[k].steps,
-            points[k].seconds);
-    for (int column = 0; column < columns; column++)
-      fprintf(file->stream, column < points[k].figures.count ? ",%.12g" : ",",
-              points[k].figures.at[column].value);
-    fprintf(file->stream, ",point_%03d\n", k + 1);
-  }
-  return whole_file_commit(file);
 }
 
 static void print_table(const Sweep *sweep, int done) {
@@ -154,6 +111,18 @@ static Error start_from(Solver *last, Solver *solver) {
   return upload_state(solver, (RowSource){handed_row, &(Handover){last, solver->flow_case}});
 }
 
+/* On a restart each point goes on from its checkpoint, so a finished one ends at once. One without
+ * a checkpoint starts again. */
+static Error claim_point(Pool *pool, const Options *options, const char *folder, Solver *solver,
+                         CheckpointHeader **resumed) {
+  glob_t *found;
+  TRY(folder_find(pool, folder, CHECKPOINT_PATTERN, &found));
+  if (team_leads())
+    TRY(folder_claim(pool, folder, options->restart ? FOLDER_CONTINUE : FOLDER_NEW));
+  return options->restart && found->gl_pathc ? restart_load(pool, options, folder, solver, resumed)
+                                             : NULL;
+}
+
 static Error run_point(Pool *pool, Sweep *sweep, int index, Simulation *last,
                        Simulation *simulation) {
   const Options *options = sweep->options;
@@ -166,31 +135,37 @@ static Error run_point(Pool *pool, Sweep *sweep, int index, Simulation *last,
   if (!index) {
     setup_announce(options->log, solver);
     TRY(run_claim_folder(sweep->pool, options, flow_case->name, &sweep->folder));
+    TRY(sweep_table_check(sweep->folder, sweep->key, sweep->points.at, sweep->points.count));
     signals_catch();
   }
-  bool is_warm = index && point[-1].outcome == OUTCOME_converged && case_is_steady(flow_case) &&
-                 same_layout(&last->grid, &simulation->grid);
-  if (is_warm)
-    TRY(start_from(&last->solver, solver));
   fprintf(options->log, "Point %d of %d: %s\n", index + 1, sweep->points.count, point->assignment);
 
   SCOPED Pool scratch = {0};
   const char *folder;
+  CheckpointHeader *resumed = NULL;
+  TRY(pool_format(&scratch, &folder, "%s/point_%03d", sweep->folder, index + 1));
+  TRY(claim_point(&scratch, options, folder, solver, &resumed));
+  bool is_warm = !resumed && index && point[-1].outcome == OUTCOME_converged &&
+                 case_is_steady(flow_case) && same_layout(&last->grid, &simulation->grid);
+  if (is_warm)
+    TRY(start_from(&last->solver, solver));
+
   Results *results;
   Summary summary;
   Failure verdict;
-  TRY(pool_format(&scratch, &folder, "%s/point_%03d", sweep->folder, index + 1));
-  if (team_leads())
-    TRY(folder_claim(&scratch, folder, FOLDER_NEW));
-  TRY(results_open(&scratch, folder, solver, NULL, folder, &results));
-  TRY(run_to_end(&scratch, solver, is_warm ? START_WARM : START_COLD, results, options->log,
-                 &summary, &verdict));
+  TRY(results_open(&scratch, folder, solver, resumed, folder, &results));
+  TRY(run_to_end(&scratch, solver,
+                 resumed   ? START_RESUMED
+                 : is_warm ? START_WARM
+                           : START_COLD,
+                 results, options->log, &summary, &verdict));
   if (verdict.kind == ERROR_UNSOLVED)
     fprintf(options->log, "%s\n", verdict.message);
   point->outcome = summary.outcome, point->steps = solver->now.step,
   point->seconds = summary.solve_seconds;
   point->figures = load_figures(flow_case, walls_load(flow_case, summary.reading));
-  return team_leads() ? write_table(sweep, index + 1) : NULL;
+  return team_leads() ? sweep_table_write(sweep->folder, sweep->key, sweep->points.at, index + 1)
+                      : NULL;
 }
 
 static void release_pool(void *pool) {
@@ -221,7 +196,9 @@ Error command_sweep(const Options *options) {
                   &slots[done % 2].simulation));
     Outcome outcome = sweep.points.at[done].outcome;
     if (outcome == OUTCOME_interrupted)
-      return fail(ERROR_SYSTEM, "interrupted at %s; %s/sweep.csv has the points so far",
+      return fail(ERROR_SYSTEM,
+                  "interrupted at %s; %s/sweep.csv has the points so far. Run the same command "
+                  "with --restart to go on.",
                   sweep.points.at[done].assignment, sweep.folder);
     failed += outcome == OUTCOME_diverged || outcome == OUTCOME_not_converged;
   }

@@ -2,12 +2,10 @@
  *
  * Each back end runs twice. One copy starts every step from the serial state, so its differences
  * are a single step's and no instability can grow them: past the threshold, they are a fault. The
- * other runs free. Its drift is held against that of a serial twin which is nudged by one rounding.
- */
+ * other runs free. Its drift is held against that of a serial twin which is nudged by
+ * one rounding. */
 #include "driver/compare.h"
 #include "driver/setup.h"
-#include "fields.h"
-#include "steady/convergence.h"
 #include "steady/newton.h"
 #include "stepping/advance.h"
 #include "stepping/pass.h"

@@ -2,8 +2,8 @@
 
 #include "grid/patches.h"
 
-/* A side that turns by more than this at a node, and far more than at its neighbours, has a corner.
- */
+/* A side that turns by more than this at a node, and far more than at its neighbours, has
+ * a corner. */
 static const double corner_angle = 0.03;
 
 void grid_line_fix(const GridLines *lines, int line) {

@@ -110,7 +110,7 @@ Error patches_check(const Case *flow_case, const Grid *grid) {
         node_near(flow_case->node, "boundaries"),
         "side %s of block %d has no boundary and joins nothing, from node %d at (%g, %g) "
         "to node %d at (%g, %g).\n  Add an entry such as { side = \"%s\"; block = %d; "
-        "type = \"wall\"; } to 'boundaries'.",
+        "type = ...; } to 'boundaries'. `bowshock check --output DIR` writes the grid to view.",
         side_names[border.side], border.block + 1, border.along + 1, start.x, start.y,
         grid->borders[last].along + 2, end.x, end.y, side_names[border.side], border.block + 1);
   }

@@ -9,6 +9,6 @@ Error patches_assign(const Case *flow_case, double refinement, Grid *grid);
 /* Refuses a border with neither a boundary nor a partner. */
 Error patches_check(const Case *flow_case, const Grid *grid);
 
-/* One past the last border of the run, along one side, that continues `border`'s boundary or join.
- */
+/* One past the last border of the run, along one side, that continues `border`'s boundary
+ * or join. */
 int patch_end(const Grid *grid, int border);

@@ -14,8 +14,8 @@ typedef struct {
   Vector low, high; /* the bounding box */
 } Quality;
 
-/* Refuses a cell of the block that is folded, collapsed, or too thin for its coordinates to hold.
- */
+/* Refuses a cell of the block that is folded, collapsed, or too thin for its coordinates
+ * to hold. */
 Error block_check(const Grid *grid, int block, Precision precision);
 
 Quality grid_quality(const Grid *grid);

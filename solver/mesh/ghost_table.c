@@ -1,6 +1,6 @@
 /* Builds the ghost table. A boundary, a join, a period and a cut between ranks all come down to
- * entries of it; the last passes through an outbox slot on one rank and an inbox slot on the other.
- */
+ * entries of it; the last passes through an outbox slot on one rank and an inbox slot on
+ * the other. */
 #include "mesh/mesh.h"
 
 #include "fields.h"

@@ -46,8 +46,8 @@ typedef struct {
   Ghost *ghosts;
   Crossing (*crossings)[2];
 
-  /* Two runs of slots at the end of each field: copies of cells that other ranks need, and theirs.
-   */
+  /* Two runs of slots at the end of each field: copies of cells that other ranks need,
+   * and theirs. */
   int outbox, outbox_cells, inbox, inbox_cells;
   int neighbour_count;
   Neighbour *neighbours;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { CHUNK_VALUES = 1 << 15, READ_CACHE_BYTES = 64 << 20 };
@@ -59,6 +60,9 @@ Error archive_open(Archive *archive, const char *path, const char *format) {
   *archive = (Archive){.file = H5I_INVALID_HID};
   if (access(path, R_OK))
     return fail(ERROR_INPUT, "%s: %s", path, strerror(errno));
+  struct stat status;
+  if (!stat(path, &status) && S_ISDIR(status.st_mode))
+    return fail(ERROR_INPUT, "%s is a folder; name a %s in it", path, format);
   hid_t access = begin(archive, path);
   H5Pset_cache(access, 0, 1021, READ_CACHE_BYTES, 1);
   archive->file = H5Fopen(path, H5F_ACC_RDONLY, access);

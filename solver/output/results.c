@@ -61,6 +61,17 @@ static Error remove_later_files(Results *results, int step) {
   return NULL;
 }
 
+/* A steady run's series counts steps, and a time-accurate one's time. When a restart turns one into
+ * the other, the earlier snapshots move to end where the new ones begin. */
+static void rebase_series(Ledger ledger, double start) {
+  for (int k = 0; k < ledger.snapshot_count; k++)
+    ledger.snapshot_times[k] += start - ledger.snapshot_times[ledger.snapshot_count - 1];
+}
+
+static double series_time(const Solver *solver) {
+  return case_is_steady(solver->flow_case) ? solver->now.step : solver->now.time;
+}
+
 static void abandon_open_files(void *opened) {
   archive_close(&((Results *)opened)->snapshot.archive);
   archive_close(&((Results *)opened)->checkpoint);
@@ -79,6 +90,8 @@ Error results_open(Pool *pool, const char *folder, const Solver *solver,
     results->ledger = resumed->ledger;
   else
     ALLOCATE(pool, results->ledger.snapshot_times, MAX_SERIES);
+  if (resumed && isnan(resumed->standing.tick) != isnan(solver->now.tick))
+    rebase_series(results->ledger, series_time(solver));
   if (!team_leads())
     return NULL;
   for (TableKind kind = TABLE_HISTORY; kind <= TABLE_PROBES; kind++) {
@@ -169,8 +182,7 @@ Error results_snapshot(Results *results, Solver *solver) {
   if (!solver_is_fused(solver))
     TRY(refresh_ghosts(solver, solver_state(solver, 0)));
   ledger->last_snapshot_step = solver->now.step;
-  ledger->snapshot_times[ledger->snapshot_count++] =
-      case_is_steady(results->flow_case) ? solver->now.step : solver->now.time;
+  ledger->snapshot_times[ledger->snapshot_count++] = series_time(solver);
   return write_snapshot(results, solver, header, ledger->snapshot_count);
 }
 

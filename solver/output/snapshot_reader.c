@@ -53,11 +53,17 @@ static Error read_blocks(Donor *donor) {
 }
 
 static Error prepare_patches(Donor *donor, int index) {
-  for (Field field = FIELD_density; field <= FIELD_pressure; field++)
-    if (!archive_shape(&donor->archive, block_dataset(index, field_names[field]).text).rank)
+  const Block *block = &donor->blocks[index];
+  for (Field field = FIELD_density; field <= FIELD_pressure; field++) {
+    Shape shape = archive_shape(&donor->archive, block_dataset(index, field_names[field]).text);
+    if (!shape.rank)
       return fail(ERROR_INPUT, "%s has no '%s'; a start needs density, u, v and pressure",
                   donor->archive.path, field_names[field]);
-  const Block *block = &donor->blocks[index];
+    if (shape.rank != 2 || shape.size[0] != (hsize_t)block->nj ||
+        shape.size[1] != (hsize_t)block->ni)
+      return fail(ERROR_INPUT, "%s: '%s' of block %d should have %d rows of %d cells",
+                  donor->archive.path, field_names[field], index + 1, block->nj, block->ni);
+  }
   ALLOCATE(donor->pool, donor->patches[index],
            (size_t)patches_across(block->ni) * (size_t)patches_across(block->nj));
   return NULL;

@@ -15,6 +15,7 @@ typedef struct {
   Outcome outcome;
   double solve_seconds, cell_stages_per_second;
   double residual_drop; /* NAN unless the run is steady */
+  bool has_stalled;
   const char *last_snapshot;
   const Reading *reading;      /* of the last state */
   const WallSurface *surfaces; /* by boundary group */

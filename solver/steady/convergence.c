@@ -12,6 +12,10 @@
  * come to this many of their roundings. */
 static const double roundings = 2;
 
+/* A residual this many times those fluxes comes of a wild transient, so it is no measure for the
+ * fall. At the second figure the flow has blown up. */
+static const double highest_peak = 1e3, blown_up = 1e15;
+
 /* The smallest cells' noise can hide errors in the large ones, so the run goes on a little. */
 enum { CHECKS_AT_ROUND_OFF = 6 };
 
@@ -23,15 +27,16 @@ void note_peaks(Solver *solver, Readings readings) {
 
 static Convergence judge(Solver *solver, const Reading *reading) {
   double epsilon = solver->device->scalar_size == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
-  double noise[VARIABLES], worst = 0;
+  double fluxes[VARIABLES], worst = 0;
   bool is_noise = true;
-  store_conserved(
-      noise, 1,
-      conserved_times(solver->survey.scale, roundings * epsilon * solver->survey.rms_rate));
+  store_conserved(fluxes, 1, conserved_times(solver->survey.scale, solver->survey.rms_rate));
   for (int k = 0; k < VARIABLES; k++) {
-    double residual = reading->residuals[k], peak = solver->now.peaks[k];
-    double drop = isnan(residual) ? INFINITY : peak > noise[k] ? residual / peak : 0;
-    is_noise &= residual <= noise[k] || drop <= solver->flow_case->steady.tolerance;
+    double residual = reading->residuals[k], noise = roundings * epsilon * fluxes[k];
+    double peak = fmin(solver->now.peaks[k], highest_peak * fluxes[k]);
+    double drop = !(residual < blown_up * fluxes[k]) ? INFINITY
+                  : peak > noise                     ? residual / peak
+                                                     : 0;
+    is_noise &= residual <= noise || drop <= solver->flow_case->steady.tolerance;
     worst = fmax(worst, drop);
   }
   solver->checks_at_round_off = is_noise ? solver->checks_at_round_off + 1 : 0;

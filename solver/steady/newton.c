@@ -17,8 +17,8 @@ static const double coarse_tolerance = 1e-3;
 static const double linear_tolerance = 0.05;
 static const double cautious_cfl = 100, sequenced_cfl = 1e4, least_cfl = 0.1, largest_cfl = 1e8;
 
-/* In steps for each cell across the grid, so that a burst carries a wave a fixed share of the way.
- */
+/* In steps for each cell across the grid, so that a burst carries a wave a fixed share of
+ * the way. */
 static const double shortest_burst = 1, longest_burst = 16;
 
 struct Newton {
@@ -87,8 +87,8 @@ static bool can_sequence(const Newton *newton) {
   return true;
 }
 
-/* Shocks and bubbles move about a cell an iteration, so they are put in place where cells are few.
- */
+/* Shocks and bubbles move about a cell an iteration, so they are put in place where cells
+ * are few. */
 static Error start_from_coarser(Newton *newton) {
   SCOPED Pool scratch = {0};
   const Rung *rung = &newton->rungs[1];
@@ -157,7 +157,7 @@ static Error take_newton_step(Newton *newton, double excess) {
     left /= solve.initial_norm;
   }
   if (left < 1)
-    solver->current = (solver->current + 2) % 3;
+    solver->current = (solver->current + 2) % STATE_BUFFERS;
   bool fell_short = left > fmax(0.8, 1.5 * solve.reduction);
   newton->setbacks = !(left < 1) ? SETBACKS_ALLOWED : fell_short ? newton->setbacks + 1 : 0;
   newton->cfl =

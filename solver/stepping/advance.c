@@ -6,10 +6,10 @@
 #include "stepping/pass.h"
 #include "stepping/upload.h"
 
-enum { MOST_HALVINGS = 20 };
+enum { MOST_HALVINGS = 20, TICK_GROWTH = 1 << 12 };
 
-/* The first step at a CFL number of 1 is this many ticks, so a run can last 2^34 of those. One that
- * has shrunk to the least is taken for a blow-up. */
+/* The first step at a CFL number of 1 is this many ticks. One that has shrunk to the least is taken
+ * for a blow-up. */
 static const double first_step_ticks = 0x1p28, least_step_ticks = 16;
 
 static const Clock unreached = {NOT_REACHED, 0, NO_BAD_CELL};
@@ -178,12 +178,23 @@ static Error run_batch(Solver *solver, double stop_time, int steps, Batch *batch
     reading_at(batch->readings, row)->time = now->time;
     now->clock = clocks[(row + 1) * stages];
     if (!case_is_steady(solver->flow_case))
-      now->time =
-          now->clock.time == solver->launch.stop ? stop_time : (double)now->clock.time * now->tick;
+      now->time = now->clock.time == solver->launch.stop && now->clock.time < LAST_TICK
+                      ? stop_time
+                      : (double)now->clock.time * now->tick;
   }
   solver->current = (solver->current + buffer_after(stages, done)) % STATE_BUFFERS;
   batch->diverged = done < steps && now->clock.time < solver->launch.stop;
   return batch->diverged && !done ? locate_fault(solver, clocks, &batch->fault) : NULL;
+}
+
+/* A run whose steps grow enormously, as after a near-vacuum fills, would outlast its clock. It
+ * stops on the last tick, whatever its batches, and goes on with longer ones. */
+static void lengthen_tick(Solver *solver) {
+  Standing *now = &solver->now;
+  now->tick *= TICK_GROWTH;
+  now->clock.time /= TICK_GROWTH;
+  now->clock.rate = float_bits(bits_float(now->clock.rate) * TICK_GROWTH);
+  adopt_standing(solver);
 }
 
 Error advance(Solver *solver, double stop_time, int steps, Batch *batch) {
@@ -191,6 +202,8 @@ Error advance(Solver *solver, double stop_time, int steps, Batch *batch) {
   Launch *launch = &solver->launch;
   double cfl = case_cfl(solver->flow_case);
   *batch = (Batch){0};
+  if (now->clock.time == LAST_TICK)
+    lengthen_tick(solver);
   launch->stop = ticks_at(solver, stop_time);
   if (launch->stop <= now->clock.time) {
     now->time = stop_time;

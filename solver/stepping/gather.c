@@ -1,7 +1,5 @@
 #include "stepping/gather.h"
 
-#include "fields.h"
-
 #include <stdlib.h>
 
 enum { SLAB_CELLS = 1 << 18 };

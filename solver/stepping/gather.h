@@ -20,8 +20,8 @@ typedef Error (*SlabSink)(void *context, Slab *slab, size_t bytes);
 
 Error gather_slabs(Solver *solver, Buffer buffer, int fields, SlabSink sink, void *context);
 
-/* What the last evaluation found at a boundary face. The fluxes are outward, over the whole face.
- */
+/* What the last evaluation found at a boundary face. The fluxes are outward, over the
+ * whole face. */
 typedef struct {
   Conserved inviscid, viscous, inside, ghost;
 } FaceFindings;

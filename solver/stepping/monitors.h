@@ -4,16 +4,16 @@
 #include "stepping/solver.h"
 
 /* What leaves the gas through a group of boundaries, per unit span. On a wall, that is the force on
- * it. Pressures count from the reference pressure, and moments are anticlockwise about the centre.
- */
+ * it. Pressures count from the reference pressure, and moments are anticlockwise about
+ * the centre. */
 typedef struct {
   double mass_flow;
   Vector pressure_force, friction_force;
   double moment;
 } Load;
 
-/* Of the state after `step` steps. The groups' loads follow it in memory, then the probes' states.
- */
+/* Of the state after `step` steps. The groups' loads follow it in memory, then the
+ * probes' states. */
 typedef struct {
   double step, time;
   double residuals[VARIABLES]; /* the root mean square of the tendency, over the area */

@@ -63,6 +63,7 @@ static const struct {
     {STREAM "output = { average_from = 2; };", "before the averaging"},
     {STREAM "gas = { gamma = 1; };", "above 1"},
     {STREAM "gas = { viscosity = \"none\"; mu = 1; };", "no effect"},
+    {STREAM "initial = { u = \"0 <= sin(x) < 1 ? 1 : 0\"; };", "chains comparisons"},
     {STREAM "initial = { u = \"x=3\"; };", "compare with =="},
     {STREAM "initial = { u = \"time\"; };", "may use x, y, pi"},
     {STREAM "initial = { u = \"1\x10\"; };", "not plain ASCII"},

@@ -8,8 +8,8 @@ FUNCTION Primitive ghost_given_state(Model model, Primitive inside, Condition co
   return condition.given;
 }
 
-/* Where the given state enters below the speed of sound, its pressure is not the inflow's to set.
- */
+/* Where the given state enters below the speed of sound, its pressure is not the inflow's
+ * to set. */
 FUNCTION Primitive ghost_given_flow(Model model, Primitive inside, Condition condition) {
   Primitive ghost = condition.given;
   real entering = -inner(velocity(ghost), condition.normal);

@@ -58,6 +58,16 @@ def _crop_spike(ax: Axes, values: Array) -> None:
         ax.set_ylim(low - 0.08 * (cap - low), cap)
 
 
+def _airfoil_sides(table: Table) -> dict[str, slice] | None:
+    """The two halves of a wall that runs from its rear to its nose and back again."""
+    x, y = table["x"], table["y"]
+    nose = int(np.argmin(x))
+    if not (0 < nose < len(x) - 1 and min(x[0], x[-1]) > x[nose] + 0.9 * np.ptp(x)):
+        return None
+    halves = sorted([slice(nose + 1), slice(nose, None)], key=lambda half: -y[half].mean())
+    return dict(zip(["upper side", "lower side"], halves, strict=True))
+
+
 def draw_surface(
     ax: Axes, run: Run, walls: Sequence[str], name: str, against: str | None = None
 ) -> None:
@@ -65,8 +75,11 @@ def draw_surface(
     against = against or best_abscissa(tables)
     for wall, table in zip(walls, tables, strict=True):
         place = run.folder / f"surface_{wall}.csv"
-        label = plain(wall) if len(walls) > 1 else None
-        ax.plot(column(table, against, place), column(table, name, place), label=label)
+        sides = _airfoil_sides(table) if against == "x" and len(walls) == 1 else None
+        for label, part in (sides or {plain(wall) if len(walls) > 1 else "": slice(None)}).items():
+            ax.plot(
+                column(table, against, place)[part], column(table, name, place)[part], label=label
+            )
     if name == "cp":
         ax.invert_yaxis()
     if name in ("cf", "shear"):

@@ -34,6 +34,8 @@ def sweep_sheet(folder: Path) -> Sheet:
     sheet = Sheet()
     for ax, (across, up) in zip(sheet.add_panels(len(pairs), 2.6), pairs, strict=True):
         _draw_points(ax, table[across], column(table, up, path), table["status"])
+        if across == "cd":
+            ax.locator_params(axis="x", nbins=4)
         finish_curves(ax, label_of(across), label_of(up))
     diverged = np.count_nonzero(table["status"] == "diverged")
     sheet.add_heading(f"Sweep of {plain(key)}" + (f" ({diverged} diverged)" if diverged else ""))
