@@ -48,6 +48,17 @@ static Error refuse_traps(Node node, const char *text) {
   return NULL;
 }
 
+/* muparser 2.3 quotes the formula in its message, and overruns a buffer of 2048 bytes to do so. */
+static Error explain_failure(Node node, void *parser, const char *text, FormulaDomain domain) {
+  enum { LONGEST_QUOTED = 900 };
+  if (strlen(text) > LONGEST_QUOTED)
+    return node_fail(node,
+                     "this formula can't be read, near character %d.\n  Here a formula may use %s.",
+                     mupGetErrorPos(parser) + 1, domains[domain].listed);
+  return node_fail(node, "in the formula \"%.200s\": %s\n  Here a formula may use %s.", text,
+                   mupGetErrorMsg(parser), domains[domain].listed);
+}
+
 Error formula_read(Pool *pool, Node node, FormulaDomain domain, const Constants *constants,
                    Formula *formula) {
   *formula = (Formula){.node = node};
@@ -73,8 +84,7 @@ Error formula_read(Pool *pool, Node node, FormulaDomain domain, const Constants 
   mupSetExpr(parser, text);
   formula->value = mupEval(parser);
   if (mupError(parser))
-    return node_fail(node, "in the formula \"%.200s\": %s\n  Here a formula may use %s.", text,
-                     mupGetErrorMsg(parser), domains[domain].listed);
+    return explain_failure(node, parser, text, domain);
 
   int used = mupGetExprVarNum(parser);
   for (int k = 0; k < used; k++) {

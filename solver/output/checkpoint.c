@@ -122,7 +122,7 @@ static bool is_plausible(const CheckpointHeader *header) {
                 ledger.snapshot_count <= MAX_SERIES;
   bool clock =
       standing.clock.time >= 0 && standing.clock.time <= LAST_TICK && standing.time >= 0 &&
-      isfinite(standing.time) &&
+      isfinite(standing.time) && standing.clock.rate <= float_bits(INFINITY) &&
       (isnan(standing.tick) || fabs((double)standing.clock.time - standing.time / standing.tick) <=
                                    1 + 1e-12 * (double)standing.clock.time) &&
       !(standing.tick <= 0) && !isinf(standing.tick);

@@ -95,6 +95,13 @@ START_TEST(mistakes_get_their_line_and_cause) {
   assert_refused(error, "\n  3 | ");
 }
 
+START_TEST(a_mistake_in_a_long_formula_is_placed) {
+  SCOPED Pool pool = {0};
+  const char *text;
+  assert_ok(pool_format(&pool, &text, BASE STREAM "initial = { u = \"1+@%03000d\"; };", 1));
+  assert_refused(parse_case(&pool, text, NULL, &(Case){0}), "near character 3");
+}
+
 START_TEST(the_resolved_case_reads_back_as_itself) {
   SCOPED Pool pool = {0};
   Case first, second;
@@ -169,6 +176,7 @@ int main(void) {
   tcase_add_loop_test(tests, ordinary_typing_works, 0, COUNT_OF(accepted));
   tcase_add_loop_test(tests, mistakes_get_their_line_and_cause, 0, COUNT_OF(refused));
   tcase_add_loop_test(tests, the_resolved_case_reads_back_as_itself, 0, COUNT_OF(accepted));
+  tcase_add_test(tests, a_mistake_in_a_long_formula_is_placed);
   tcase_add_test(tests, overrides_reach_every_kind_of_setting);
   tcase_add_test(tests, overrides_are_checked_like_the_file);
   tcase_add_test(tests, reynolds_sets_the_pressure_or_the_viscosity);
