@@ -160,6 +160,19 @@ Error flow_state_at(const Case *flow_case, const StateSettings *state, const Pro
   return NULL;
 }
 
+static double stream_heating(const Case *flow_case) {
+  return 1 + (flow_case->gas.gamma - 1) / 2 * square(flow_case->freestream.mach);
+}
+
+double stream_total_temperature(const Case *flow_case) {
+  return flow_case->freestream.temperature * stream_heating(flow_case);
+}
+
+double stream_total_pressure(const Case *flow_case) {
+  double gamma = flow_case->gas.gamma;
+  return flow_case->stream.pressure * pow(stream_heating(flow_case), gamma / (gamma - 1));
+}
+
 double stream_reynolds(const Case *flow_case) {
   Primitive stream = flow_case->stream;
   return stream.density * hypot(stream.u, stream.v) * flow_case->freestream.length /

@@ -21,5 +21,9 @@ Error flow_state_at(const Case *flow_case, const StateSettings *state, const Pro
 Error positive_formula_at(const Formula *formula, Vector position, double time, double otherwise,
                           double *value);
 
+/* Of the free stream brought to rest without loss. */
+double stream_total_temperature(const Case *flow_case);
+double stream_total_pressure(const Case *flow_case);
+
 /* On the free stream's length; infinite without viscosity. */
 double stream_reynolds(const Case *flow_case);

@@ -1,5 +1,7 @@
 #include "driver/diagnosis.h"
 
+#include "case/flow_state.h"
+
 static void write_state(FILE *stream, const char *label, const Case *flow_case,
                         Conserved conserved) {
   Primitive state = to_primitive(flow_case->model.gas, conserved);
@@ -74,16 +76,14 @@ Error diagnose_divergence(const Solver *solver, Fault fault) {
 }
 
 void diagnose_outflows(FILE *log, const Case *flow_case, const Summary *summary) {
-  Primitive stream = flow_case->stream;
-  double mach = flow_case->freestream.mach, gamma = flow_case->model.gas.gamma;
-  double total = stream.pressure * pow(1 + (gamma - 1) / 2 * mach * mach, gamma / (gamma - 1));
+  double total = stream_total_pressure(flow_case);
   bool failed = summary->outcome == OUTCOME_diverged || summary->outcome == OUTCOME_not_converged;
   for (int k = 0; k < flow_case->boundaries.count && case_is_steady(flow_case); k++) {
     const BoundarySettings *entry = &flow_case->boundaries.at[k];
     const Formula *pressure = &entry->state.pressure;
     if (entry->type != BOUNDARY_outflow)
       continue;
-    if (failed && !pressure->node && mach < 1)
+    if (failed && !pressure->node && flow_case->freestream.mach < 1)
       fprintf(log, "Note: the outflow \"%s\" has no 'pressure'. A subsonic one needs it.\n",
               entry->name);
     bool is_reversed = reading_loads(summary->reading)[entry->group].mass_flow < 0;

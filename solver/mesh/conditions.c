@@ -70,14 +70,12 @@ static Primitive with_vortex(const Case *flow_case, double lift, Vector position
 static Error reservoir_at(const Case *flow_case, const BoundarySettings *entry, BorderShape shape,
                           double time, Primitive *reservoir) {
   const FreestreamSettings *stream = &flow_case->freestream;
-  double gamma = flow_case->gas.gamma, heating = 1 + (gamma - 1) / 2 * square(stream->mach);
   double square_on = atan2(-shape.normal.y, -shape.normal.x) / radians(1), pressure, temperature,
          angle;
   TRY(positive_formula_at(&entry->total_pressure, shape.centre, time,
-                          flow_case->stream.pressure * pow(heating, gamma / (gamma - 1)),
-                          &pressure));
+                          stream_total_pressure(flow_case), &pressure));
   TRY(positive_formula_at(&entry->total_temperature, shape.centre, time,
-                          stream->temperature * heating, &temperature));
+                          stream_total_temperature(flow_case), &temperature));
   TRY(formula_at(&entry->angle, shape.centre.x, shape.centre.y, time,
                  stream->node ? stream->angle : square_on, &angle));
   *reservoir = (Primitive){pressure / (flow_case->gas.gas_constant * temperature),

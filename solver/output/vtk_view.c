@@ -80,7 +80,7 @@ Error vtk_view_add(Archive *archive, const Grid *grid, unsigned fields, hid_t fi
                    Storage storage) {
   hsize_t nodes = 0, cells = grid->cell_count;
   for (int b = 0; b < grid->block_count; b++)
-    nodes += (hsize_t)(grid->blocks[b].ni + 1) * (hsize_t)(grid->blocks[b].nj + 1);
+    nodes += block_node_count(&grid->blocks[b]);
   archive_add_group(archive, "/VTKHDF");
   archive_add_group(archive, "/VTKHDF/CellData");
   /* ParaView finds no reader unless this string has exactly this length, with no terminator. */

@@ -70,14 +70,14 @@ static Error list_samples(Pool *pool, Solver *solver) {
       return node_fail(settings->node, "this probe is outside the grid; the nearest is %s",
                        cell_text(grid, location.cells[0]).text);
     for (int k = 0; k < LOCATION_CELLS; k++) {
-      cells[monitors->sample_count] = mesh_index(&solver->mesh, location.cells[k]);
-      if (cells[monitors->sample_count] != UNSET)
-        monitors->sample_facts[monitors->sample_count++] =
+      cells[solver->launch.sample_count] = mesh_index(&solver->mesh, location.cells[k]);
+      if (cells[solver->launch.sample_count] != UNSET)
+        monitors->sample_facts[solver->launch.sample_count++] =
             (SampleFacts){probe, location.weights[k]};
     }
   }
   return device_allocate_copy(solver->device, pool, cells,
-                              sizeof *cells * (size_t)monitors->sample_count,
+                              sizeof *cells * (size_t)solver->launch.sample_count,
                               &monitors->sample_cells);
 }
 
@@ -86,11 +86,10 @@ Error monitors_create(Pool *pool, Solver *solver) {
   Device *device = solver->device;
   TRY(list_spans(pool, solver));
   TRY(list_samples(pool, solver));
-  solver->launch.sample_count = monitors->sample_count;
   size_t records = (size_t)solver->mesh.face_count * FACE_RECORD;
   size_t parts = (size_t)solver->launch.part_count * RESIDUAL_RECORD;
   size_t spans = (size_t)monitors->span_count * SPAN_RECORD,
-         samples = (size_t)monitors->sample_count * VARIABLES;
+         samples = (size_t)solver->launch.sample_count * VARIABLES;
   double overrun = (double)((records + parts) * device->scalar_size) /
                    (device->is_gpu ? GPU_RECORD_BYTES : CPU_RECORD_BYTES);
   team_max(&overrun, 1);
@@ -140,7 +139,7 @@ Error monitors_collect(Solver *solver, int count, Readings *readings) {
   TRY(device_read_reals(device, monitors->residual_sums, 0, (size_t)(sums - squares), squares));
   TRY(device_read_reals(device, monitors->span_sums, 0, (size_t)(samples - sums), sums));
   TRY(device_read_reals(device, monitors->samples, 0,
-                        rows * VARIABLES * (size_t)monitors->sample_count, samples));
+                        rows * VARIABLES * (size_t)solver->launch.sample_count, samples));
 
   *readings = (Readings){count, reading_width(flow_case), monitors->rows};
   memset(readings->values, 0, sizeof(double) * rows * readings->width);
@@ -151,7 +150,7 @@ Error monitors_collect(Solver *solver, int count, Readings *readings) {
     for (int k = 0; k < monitors->span_count; k++, sums += SPAN_RECORD)
       add_span(flow_case, monitors->span_facts[k], sums,
                reading_loads(reading) + monitors->span_facts[k].group);
-    for (int k = 0; k < monitors->sample_count; k++, samples += VARIABLES) {
+    for (int k = 0; k < solver->launch.sample_count; k++, samples += VARIABLES) {
       Conserved *probe = reading_probes(flow_case, reading) + monitors->sample_facts[k].probe;
       *probe = conserved_plus(*probe, monitors->sample_facts[k].weight, load_conserved(samples, 1));
     }

@@ -128,7 +128,6 @@ Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partiti
   const Mesh *mesh = &solver->mesh;
   solver->launch = (Launch){.scheme = flow_case->model.scheme,
                             .plane = mesh->plane,
-
                             .ghost_count = mesh->ghost_count,
                             .face_count = mesh->face_count,
                             .tile_count = mesh->tile_count,

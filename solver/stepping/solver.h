@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
   int capacity; /* steps in a batch */
   Buffer records, parts, spans, arms, residual_sums, span_sums, sample_cells, samples;
-  int span_count, sample_count;
+  int span_count;
   SpanFacts *span_facts;
   SampleFacts *sample_facts;
   double *transfer, *rows;

@@ -75,11 +75,12 @@ def draw_surface(
     against = against or best_abscissa(tables)
     for wall, table in zip(walls, tables, strict=True):
         place = run.folder / f"surface_{wall}.csv"
-        sides = _airfoil_sides(table) if against == "x" and len(walls) == 1 else None
-        for label, part in (sides or {plain(wall) if len(walls) > 1 else "": slice(None)}).items():
-            ax.plot(
-                column(table, against, place)[part], column(table, name, place)[part], label=label
-            )
+        across, up = column(table, against, place), column(table, name, place)
+        if len(walls) == 1 and against == "x" and (sides := _airfoil_sides(table)):
+            for side, part in sides.items():
+                ax.plot(across[part], up[part], label=side)
+        else:
+            ax.plot(across, up, label=plain(wall) if len(walls) > 1 else None)
     if name == "cp":
         ax.invert_yaxis()
     if name in ("cf", "shear"):
