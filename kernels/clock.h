@@ -26,9 +26,7 @@ FUNCTION unsigned rate_bits(Launch launch, scalar rate) {
 }
 
 /* One work-item of each stage calls this. */
-FUNCTION void wind_clock(Launch launch, int kind, GLOBAL Clock *clocks) {
-  Clock clock = clocks[launch.clock];
-  GLOBAL Clock *next = &clocks[launch.clock + 1];
+FUNCTION void wind_clock(Launch launch, int kind, Clock clock, GLOBAL Clock *next) {
   if (kind == STAGE_LAST) {
     next->time = clock.time + step_ticks(launch, clock);
   } else if (kind != STAGE_STORE) {

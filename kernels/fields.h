@@ -56,6 +56,16 @@ FUNCTION void store_local_primitive(LOCAL scalar *at, int plane, Primitive value
   store_local(at + 3 * plane, value.pressure);
 }
 
+FUNCTION Conserved load_local_conserved(LOCAL const scalar *at, int plane) {
+  Primitive parts = load_local_primitive(at, plane);
+  return (Conserved){parts.density, parts.u, parts.v, parts.pressure};
+}
+
+FUNCTION void store_local_conserved(LOCAL scalar *at, int plane, Conserved value) {
+  store_local_primitive(at, plane,
+                        (Primitive){value.mass, value.x_momentum, value.y_momentum, value.energy});
+}
+
 FUNCTION Source load_source(Model model, GLOBAL const scalar *sources, int cell, size_t plane) {
   if (!model.scheme.has_source)
     return (Source){{0, 0, 0, 0}, 0};

@@ -65,11 +65,14 @@ enum { SPAN_RECORD = FACE_RECORD + 1 };
 /* A residual is summed in parts of this many slots, always in the same order. */
 enum { RESIDUAL_SLOTS = 8, RESIDUAL_RECORD = RESIDUAL_SLOTS * VARIABLES };
 
-/* The values that the fused kernel keeps in local memory for each column: a ring of rows, an edge
- * state and a flux. The count is odd, so that neighbouring columns fall in different banks. */
-enum { RING_FIELDS = CELL_FIELDS + GEOMETRY_FIELDS };
-#define STRIP_RING_ROWS(depth) (2 * (depth)-1)
-#define STRIP_SLOTS(depth) (STRIP_RING_ROWS(depth) * RING_FIELDS + 2 * VARIABLES + 1)
+/* The values that the fused kernel keeps in local memory for each column of a strip: a ring of
+ * rows, a flux and an edge state. The count is odd, so that neighbours fall in different banks. */
+enum { WINDOW_FIELDS = CELL_FIELDS + GEOMETRY_FIELDS };
+#define WINDOW_ROWS(depth) (2 * (depth)-1)
+#define STRIP_SLOTS(depth) (WINDOW_ROWS(depth) * WINDOW_FIELDS + 2 * VARIABLES + 1)
+
+/* A spread tile and its ghosts fit in a square of this side. Each cell has two fluxes. */
+enum { SPREAD_SIDE = 16, TALLEST_SPREAD = 9, SPREAD_SLOTS = WINDOW_FIELDS + 2 * VARIABLES + 1 };
 
 /* Lanes outside a tile read this many columns past each end of the strip, and may read this many
  * values past the end of a field or a table. */
@@ -121,9 +124,9 @@ typedef struct {
   int kind;         /* StageKind */
   int clock;        /* the one to read */
   int row;          /* the step within the batch: where its records go */
-  int ghost_count, face_count, tile_count, part_count, sample_count;
-  int table_pages[TABLES + 1]; /* where each starts, and the last ends */
-  int chunk;                   /* cells of a line that fit in scratch */
+  int ghost_count, face_count, part_count, sample_count;
+  int table_pages[TABLES]; /* where each starts */
+  int chunk;               /* cells of a line that fit in scratch */
   Numbers numbers;
 } Launch;
 

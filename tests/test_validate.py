@@ -31,7 +31,23 @@ def test_back_ends_agree_at_any_size(tmp_path, nodes):
 
 @pytest.mark.parametrize("group", [7, 32, 64])
 def test_back_ends_agree_with_any_work_group(tmp_path, group):
-    assert_agrees(validate(tmp_path, "--work-group", group, "--set", "grid.nodes=[301,12]"))
+    """A boundary that uses the time keeps the tiles from being spread, on any device."""
+    settings = {"grid.nodes": [301, 12], "boundaries.inlet.u": "272 + time"}
+    assert_agrees(validate(tmp_path, "--work-group", group, *set_options(settings)))
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"grid.nodes": [2, 2]},
+        {"grid.nodes": [13, 10]},
+        {"grid.nodes": [27, 21]},
+        {"grid.nodes": [22, 19], "scheme.reconstruction": "weno5", "source.energy": "100*x"},
+    ],
+    ids=["one cell", "one whole tile", "ragged tiles", "weno5"],
+)
+def test_back_ends_agree_in_spread_tiles(tmp_path, settings):
+    assert_agrees(validate(tmp_path, "--work-group", 32, *set_options(settings)))
 
 
 @pytest.mark.parametrize(
@@ -145,15 +161,15 @@ def test_oclgrind_finds_nothing(tmp_path, backend, settings):
     # Oclgrind's tracker of uninitialised values crashes on the steady solver's vector shuffles.
     checks = ["--data-races"] if "time" in settings else ["--data-races", "--uninitialized"]
     # It knows of no ordering between work-groups, so one must run every leg of a relay.
-    checks += ["--num-threads", "1"]
+    checks += ["--num-threads", "1", "--local-mem-size", str(48 << 10)]
     words = ["oclgrind", *checks, "--log", log, "sh", "-c", preload, "-"]
     words += [PROGRAM, "run", written(tmp_path, CHANNEL)]
     words += [
         "--backend",
         backend,
         "--work-group",
-        "10",
-        *set_options({"grid.nodes": [10, 6], **settings}),
+        "16",
+        *set_options({"grid.nodes": [15, 6], **settings}),
     ]
     process = subprocess.run(words, capture_output=True, text=True, cwd=tmp_path)
     assert "Oclgrind" in process.stdout

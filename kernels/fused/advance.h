@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clock.h"
-#include "fused/strip.h"
+#include "fused/window.h"
 
 typedef struct {
   int kind; /* StageKind */
@@ -18,20 +18,20 @@ typedef struct {
   real rate;
 } Tally;
 
-FUNCTION mask owned_lanes(Strip strip, int column) {
+FUNCTION mask owned_lanes(Window window, int column) {
   if (LANES == 1)
-    return (mask)(column >= 0 && column < strip.tile.width);
-  return lane_numbers() >= (scalar)-column && lane_numbers() < (scalar)(strip.tile.width - column);
+    return (mask)(column >= 0 && column < window.tile.width);
+  return lane_numbers() >= (scalar)-column && lane_numbers() < (scalar)(window.tile.width - column);
 }
 
-FUNCTION void store_owned(Strip strip, int column, GLOBAL scalar *at, Conserved value) {
-  size_t plane = strip.metrics.plane;
-  if (column >= 0 && column + LANES <= strip.tile.width) {
+FUNCTION void store_owned(Window window, int column, GLOBAL scalar *at, Conserved value) {
+  size_t plane = window.metrics.plane;
+  if (column >= 0 && column + LANES <= window.tile.width) {
     store_conserved(at, plane, value);
     return;
   }
   Lanes parts[VARIABLES] = {{value.mass}, {value.x_momentum}, {value.y_momentum}, {value.energy}};
-  int end = LANES > 1 ? min(strip.tile.width - column, LANES) : 0;
+  int end = LANES > 1 ? min(window.tile.width - column, LANES) : 0;
   for (int lane = max(-column, 0); lane < end; lane++) {
     UNROLLED
     for (int k = 0; k < VARIABLES; k++)
@@ -47,13 +47,13 @@ FUNCTION void report_bad_cells(Stage stage, int first_cell, mask bad) {
   }
 }
 
-FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column, Conserved outflow,
-                            Tally *tally) {
-  Model model = strip.model;
-  size_t plane = strip.metrics.plane;
-  int cell = strip_index(strip, column, 0);
-  mask owned = owned_lanes(strip, column);
-  Quad quad = get_quad(strip, column);
+FUNCTION void advance_cells(Launch launch, Window window, Stage stage, int column,
+                            Conserved outflow, Tally *tally) {
+  Model model = window.model;
+  size_t plane = window.metrics.plane;
+  int cell = window_index(window, column, 0);
+  mask owned = owned_lanes(window, column);
+  Quad quad = get_quad(window, column);
   Source source = load_source(model, stage.sources, cell, plane);
   Conserved value = load_conserved(stage.state + cell, plane);
   Conserved change = tendency(model, outflow, quad, value, source);
@@ -61,7 +61,7 @@ FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
     tally->squares = conserved_where(
         owned, conserved_plus(tally->squares, 1, squared_residual(change, quad)), tally->squares);
   if (stage.kind == STAGE_STORE) {
-    store_owned(strip, column, stage.next + cell, change);
+    store_owned(window, column, stage.next + cell, change);
     return;
   }
 
@@ -69,7 +69,7 @@ FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
   if (model.scheme.is_steady)
     step = quotient(launch.numbers.cfl, signal_rate(model, to_cell(model, value), quad, source));
   value = after_stage(launch, stage.kind, value, step, change, stage.start + cell);
-  store_owned(strip, column, stage.next + cell, value);
+  store_owned(window, column, stage.next + cell, value);
 
   if (stage.kind == STAGE_LAST && !model.scheme.is_steady) {
     real rate = signal_rate(model, to_cell(model, value), quad, source);
@@ -80,11 +80,11 @@ FUNCTION void advance_cells(Launch launch, Strip strip, Stage stage, int column,
     report_bad_cells(stage, cell, bad);
 }
 
-/* Leaves a work-item's tally in local memory, for the reductions below. */
-FUNCTION void post_tally(Launch launch, Strip strip, int kind, Tally tally,
+/* Leaves a work-item's tally in local memory, over the first values of as many cells. */
+FUNCTION void post_tally(Launch launch, int kind, Tally tally, LOCAL scalar *memory, int item_step,
                          LOCAL unsigned *largest_rate) {
   if (stage_records(kind))
-    put_flux(strip, ITEM_IN_GROUP * LANES - DEPTH, tally.squares);
+    store_local_conserved(memory + ITEM_IN_GROUP * item_step, SLOT_STEP, tally.squares);
   if (kind == STAGE_LAST) {
     Lanes rates = {tally.rate};
     FOR_EACH_LANE (lane) {
@@ -93,13 +93,14 @@ FUNCTION void post_tally(Launch launch, Strip strip, int kind, Tally tally,
   }
 }
 
-FUNCTION void reduce_squares(Strip strip, GLOBAL scalar *part) {
-  for (unsigned entry = ITEM_IN_GROUP; entry < RESIDUAL_RECORD; entry += GROUP_SIZE) {
-    LOCAL const scalar *squares =
-        strip.fluxes - DEPTH * COLUMN_STEP + entry % VARIABLES * SLOT_STEP;
+/* The last work-items do it, while the first fill ghosts. */
+FUNCTION void reduce_squares(LOCAL const scalar *memory, int item_step, GLOBAL scalar *part) {
+  for (unsigned entry = GROUP_SIZE - 1 - ITEM_IN_GROUP; entry < RESIDUAL_RECORD;
+       entry += GROUP_SIZE) {
+    LOCAL const scalar *squares = memory + entry % VARIABLES * SLOT_STEP;
     scalar sum = 0;
     for (int k = entry / VARIABLES; k < GROUP_SIZE * LANES; k += RESIDUAL_SLOTS)
-      sum += squares[k * COLUMN_STEP];
+      sum += squares[k * item_step];
     part[entry] = sum;
   }
 }

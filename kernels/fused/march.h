@@ -3,6 +3,7 @@
 #pragma once
 
 #include "fused/advance.h"
+#include "fused/strip.h"
 
 /* What a packet of columns carries from one loop over the row to the next. On a GPU these are
  * registers, and the loops cost nothing. */
@@ -21,82 +22,87 @@ FUNCTION int coming_fields(Stage stage) {
   return FIRST_START_FIELD + (stage_records(stage.kind) ? 0 : VARIABLES);
 }
 
-/* One of them, at the strip's row and column 0. */
-FUNCTION GLOBAL const scalar *coming_field(Strip strip, Stage stage, int field) {
-  size_t plane = strip.metrics.plane;
-  int pitch = strip.tile.extent.pitch, ring_top = (DEPTH + 1) * pitch;
+/* One of them, at the window's row and column 0. */
+FUNCTION GLOBAL const scalar *coming_field(Window window, Stage stage, int field) {
+  size_t plane = window.metrics.plane;
+  int pitch = window.tile.extent.pitch, ring_top = (DEPTH + 1) * pitch;
   return field < VARIABLES ? stage.state + field * plane + ring_top
          : field < FIRST_START_FIELD
-             ? strip.metrics.geometry + (field - VARIABLES) * plane + ring_top
+             ? window.metrics.geometry + (field - VARIABLES) * plane + ring_top
              : stage.start + (field - FIRST_START_FIELD) * plane + pitch;
 }
 
 /* Asks for them early, so that no phase waits on main memory. On a GPU, sixteen work-items share
  * out the fields of their sixteen columns; `share` is this one's. */
-FUNCTION void fetch_next_row(Strip strip, Stage stage, GLOBAL const scalar *share, int column) {
+FUNCTION void fetch_next_row(Window window, Stage stage, GLOBAL const scalar *share, int column) {
   if (LANES == 1) {
-    fetch_early(share + strip_index(strip, 0, 0));
+    fetch_early(share + window_index(window, 0, 0));
     return;
   }
-  if (strip.metrics.plane * sizeof(scalar) < CACHED_FIELD_BYTES)
+  if (window.metrics.plane * sizeof(scalar) < CACHED_FIELD_BYTES)
     return;
   UNROLLED
   for (int field = 0; field < FIRST_START_FIELD + VARIABLES; field++)
     if (field < coming_fields(stage))
-      fetch_early(coming_field(strip, stage, field) + strip_index(strip, column, 0));
+      fetch_early(coming_field(window, stage, field) + window_index(window, column, 0));
 }
 
 /* Row -1 only finds the flux into the tile from below. */
-FUNCTION void march_tile(Launch launch, Strip strip, Stage stage, int height, Tally *tally) {
-  int width = strip.tile.width, sharer = ITEM_IN_GROUP % 16;
+FUNCTION void march_tile(Launch launch, Window window, Stage stage, int height,
+                         LOCAL scalar *memory, Tally *tally) {
+  window = as_strip(window, memory);
+  int width = window.tile.width, sharer = ITEM_IN_GROUP % 16;
   GLOBAL const scalar *share =
-      coming_field(strip, stage, sharer % coming_fields(stage)) + ITEM_IN_GROUP - sharer;
+      coming_field(window, stage, sharer % coming_fields(stage)) + ITEM_IN_GROUP - sharer;
   Carry carries[PACKETS];
   FOR_EACH_PACKET (width + DEPTH - 1) {
-    fetch_next_row(strip, stage, share, column);
+    fetch_next_row(window, stage, share, column);
     UNROLLED
     for (int rise = 2 - DEPTH; rise <= DEPTH; rise++)
-      read_cell(strip, stage.state, column, rise);
-    carries[packet].top_edge = strip_edges(strip, column, ALONG_J).high;
+      read_cell(window, stage.state, column, rise);
+    carries[packet].top_edge = window_edges(window, column, ALONG_J).high;
     carries[packet].bottom_flux = (Conserved){0, 0, 0, 0};
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  for (strip = risen(strip); strip.row < height; strip = risen(strip)) {
+  for (window = risen(window); window.row < height; window = risen(window)) {
     /* Until the next barrier, only its own column reads the new row. */
     FOR_EACH_PACKET (width + DEPTH - 1) {
-      read_cell(strip, stage.state, column, DEPTH);
+      read_cell(window, stage.state, column, DEPTH);
     }
     FOR_EACH_PACKET (width - 1) {
       Carry *carry = &carries[packet];
-      fetch_next_row(strip, stage, share, column);
-      Edges above = strip_edges(strip, column, ALONG_J);
+      fetch_next_row(window, stage, share, column);
+      Edges above = window_edges(window, column, ALONG_J);
       Primitive below = carry->top_edge;
       carry->top_edge = above.high;
-      Conserved flux = strip_flux(strip, column, ALONG_J, below, above.low);
+      Conserved flux = window_flux(window, column, ALONG_J, below, above.low);
       carry->outflow = conserved_minus(flux, carry->bottom_flux);
       carry->bottom_flux = flux;
     }
-    if (strip.row >= 0)
+    if (window.row >= 0)
       FOR_EACH_PACKET (width - 1) {
-        Conserved sideways = conserved_minus(get_flux(strip, column + 1), get_flux(strip, column));
-        advance_cells(launch, strip, stage, column,
+        Conserved sideways =
+            conserved_minus(load_local_conserved(flux_at(window, column + 1), SLOT_STEP),
+                            load_local_conserved(flux_at(window, column), SLOT_STEP));
+        advance_cells(launch, window, stage, column,
                       conserved_plus(carries[packet].outflow, 1, sideways), tally);
       }
 
-    bool goes_on = strip.row + 1 < height;
+    bool goes_on = window.row + 1 < height;
     if (goes_on)
       FOR_EACH_PACKET (width) {
-        Edges edges = strip_edges(strip, column, ALONG_I);
+        Edges edges = window_edges(window, column, ALONG_I);
         carries[packet].left_edge = edges.low;
-        store_local_primitive(strip.edges + column * COLUMN_STEP, SLOT_STEP, edges.high);
+        store_local_primitive(edge_at(window, column), SLOT_STEP, edges.high);
       }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (goes_on)
       FOR_EACH_PACKET (width) {
-        Primitive left = load_local_primitive(strip.edges + (column - 1) * COLUMN_STEP, SLOT_STEP);
-        put_flux(strip, column,
-                 strip_flux(strip, column, ALONG_I, left, carries[packet].left_edge));
+        Primitive left = load_local_primitive(edge_at(window, column - 1), SLOT_STEP);
+        store_local_conserved(
+            flux_at(window, column), SLOT_STEP,
+            window_flux(window, column, ALONG_I, left, carries[packet].left_edge));
       }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -79,13 +79,13 @@ FUNCTION void await_legs(GLOBAL Relay *relay, int legs) {
 FUNCTION void run_leg(Launch launch, int kind, int index, Tile tile, Buffers buffers,
                       LOCAL scalar *memory, LOCAL unsigned *largest_rate) {
   if (LANES == 1)
-    fused_stage(launch, kind, index, tile, buffers, memory, largest_rate);
+    fused_stage(launch, kind, true, index, tile, buffers, memory, largest_rate);
   else if (kind == STAGE_FIRST)
-    fused_stage(launch, STAGE_FIRST, index, tile, buffers, memory, largest_rate);
+    fused_stage(launch, STAGE_FIRST, false, index, tile, buffers, memory, largest_rate);
   else if (SCHEME_stages > 2 && kind == STAGE_MIDDLE)
-    fused_stage(launch, STAGE_MIDDLE, index, tile, buffers, memory, largest_rate);
+    fused_stage(launch, STAGE_MIDDLE, false, index, tile, buffers, memory, largest_rate);
   else
-    fused_stage(launch, STAGE_LAST, index, tile, buffers, memory, largest_rate);
+    fused_stage(launch, STAGE_LAST, false, index, tile, buffers, memory, largest_rate);
 }
 
 /* Runs launch.count steps from launch.row. The batch started in `first`. */
@@ -97,7 +97,7 @@ KERNEL void fused_relay(LAUNCHED, GLOBAL scalar *first, GLOBAL scalar *second, G
   LOCAL unsigned largest_rate;
   LOCAL int shared;
   GLOBAL Relay *relay = (GLOBAL Relay *)table(launch, tables, TABLE_RELAYS) + launch.row;
-  int tiles = launch.tile_count, legs = launch.count * SCHEME_stages * tiles;
+  int tiles = launch.part_count, legs = launch.count * SCHEME_stages * tiles;
   int row = launch.row, stage = 0, first_leg = 0;
   for (int leg = next_leg(relay, tiles, legs, false, &shared); leg < legs;
        leg = next_leg(relay, tiles, legs, true, &shared)) {

@@ -1,8 +1,9 @@
-/* The fused stage: all eight stages in one launch and one pass over memory. A work-group marches up
+/* The fused stage: all eight stages in one launch and one pass over memory. A work-group advances
  * its tile, and then fills the ghosts that derive from its own cells, ready for the next stage. */
 #pragma once
 
 #include "fused/march.h"
+#include "fused/spread.h"
 #include "ghosts.h"
 
 typedef struct {
@@ -12,23 +13,6 @@ typedef struct {
   GLOBAL char *tables;
 } Buffers;
 
-/* On a small grid a GPU's time is one chain of waits, and these tables would each add a link. */
-FUNCTION void fetch_tables(Launch launch, Strip strip, GLOBAL const Ghost *ghosts,
-                           GLOBAL const scalar *conditions) {
-  Tile tile = strip.tile;
-  int ghost = tile.first_ghost + ITEM_IN_GROUP, column = tile.i + ITEM_IN_GROUP;
-  FaceSite row_end = {tile.extent, ALONG_I, column, tile.j},
-           along_row = {tile.extent, ALONG_J, column, tile.j};
-  fetch_early(strip.perimeter.surfaces + perimeter_face(row_end, ITEM_IN_GROUP));
-  fetch_early(strip.perimeter.surfaces + perimeter_face(along_row, column));
-  if (ghost >= tile.end_ghost)
-    return;
-  fetch_early(ghosts + ghost);
-  UNROLLED
-  for (int field = 0; field < CONDITION_FIELDS; field++)
-    fetch_early(conditions + (size_t)field * launch.ghost_count + ghost);
-}
-
 FUNCTION GLOBAL void *table(Launch launch, GLOBAL char *tables, int which) {
   return tables + (size_t)launch.table_pages[which] * TABLE_PAGE;
 }
@@ -37,19 +21,23 @@ FUNCTION Tile tile_at(Launch launch, GLOBAL char *tables, int index) {
   return ((GLOBAL const Tile *)table(launch, tables, TABLE_TILES))[index];
 }
 
-FUNCTION void fused_stage(Launch launch, int kind, int index, Tile tile, Buffers buffers,
-                          LOCAL scalar *memory, LOCAL unsigned *largest_rate) {
+FUNCTION void fused_stage(Launch launch, int kind, bool spreads, int index, Tile tile,
+                          Buffers buffers, LOCAL scalar *memory, LOCAL unsigned *largest_rate) {
   GLOBAL char *tables = buffers.tables;
   GLOBAL const Ghost *ghosts = table(launch, tables, TABLE_GHOSTS);
   GLOBAL const scalar *conditions = table(launch, tables, TABLE_CONDITIONS);
   GLOBAL scalar *parts = table(launch, tables, TABLE_PARTS);
   GLOBAL Clock *clocks = table(launch, tables, TABLE_CLOCKS);
   Clock clock = clocks[launch.clock];
+  Window window = {model_of(launch),
+                   tile,
+                   {buffers.geometry, launch.plane, tile.extent},
+                   perimeter_of(launch, kind, table(launch, tables, TABLE_SURFACES),
+                                table(launch, tables, TABLE_RECORDS))};
+  /* Before the clock is used, so that the two waits for memory overlap. */
+  if (spreads)
+    read_spread(&window, buffers.state, memory);
   bool runs = clock_runs(clock, launch.stop), leads = ITEM_IN_GROUP == 0;
-  Strip strip = strip_in(memory, model_of(launch), tile,
-                         (Metrics){buffers.geometry, launch.plane, tile.extent},
-                         perimeter_of(launch, kind, table(launch, tables, TABLE_SURFACES),
-                                      table(launch, tables, TABLE_RECORDS)));
   Stage stage = {kind,
                  (scalar)step_ticks(launch, clock) * launch.numbers.tick,
                  buffers.state,
@@ -61,12 +49,14 @@ FUNCTION void fused_stage(Launch launch, int kind, int index, Tile tile, Buffers
   if (leads)
     *largest_rate = 0;
   if (leads && runs && index == 0)
-    wind_clock(launch, kind, clocks);
-  if (LANES == 1)
-    fetch_tables(launch, strip, ghosts, conditions);
+    wind_clock(launch, kind, clock, stage.next_clock);
 
-  march_tile(launch, strip, stage, runs ? tile.height : -1, &tally);
-  post_tally(launch, strip, kind, tally, largest_rate);
+  int item_step = spreads ? SPREAD_SLOTS : COLUMN_STEP;
+  if (spreads)
+    advance_spread(launch, window, stage, runs, &tally);
+  else
+    march_tile(launch, window, stage, runs ? tile.height : -1, memory, &tally);
+  post_tally(launch, kind, tally, memory, item_step, largest_rate);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (!runs)
     return;
@@ -76,7 +66,7 @@ FUNCTION void fused_stage(Launch launch, int kind, int index, Tile tile, Buffers
          ghost += GROUP_SIZE * LANES)
       fill_ghosts(launch, stage.next, ghosts, conditions, ghost);
   if (stage_records(kind))
-    reduce_squares(strip,
+    reduce_squares(memory, item_step,
                    parts + ((size_t)launch.row * launch.part_count + index) * RESIDUAL_RECORD);
   if (leads && kind == STAGE_LAST)
     atomic_max(&stage.next_clock->rate, *largest_rate);
@@ -90,7 +80,7 @@ FUNCTION void fused_stage(Launch launch, int kind, int index, Tile tile, Buffers
                    GLOBAL char *restrict tables, LOCAL scalar *restrict memory) {                  \
     LOCAL unsigned largest_rate;                                                                   \
     int index = launch.first + (int)get_group_id(0);                                               \
-    fused_stage(launch, kind, index, tile_at(launch, tables, index),                               \
+    fused_stage(launch, kind, false, index, tile_at(launch, tables, index),                        \
                 (Buffers){state, start, next, geometry, sources, tables}, memory, &largest_rate);  \
   }
 

@@ -44,5 +44,5 @@ KERNEL void update(LAUNCHED, GLOBAL const scalar *restrict state, GLOBAL const s
   if (!is_physical(value))
     atomic_min(&clocks[launch.clock + 1].bad_cell, cell);
   if (launch.extent.first_face == 0 && cell == launch.extent.origin)
-    wind_clock(launch, launch.kind, clocks);
+    wind_clock(launch, launch.kind, clocks[launch.clock], &clocks[launch.clock + 1]);
 }

@@ -13,6 +13,7 @@ typedef struct {
   int lanes;
   bool tiled;           /* false makes each piece one tile */
   bool item_per_column; /* the GPU's shape: a group of work-items, rather than one with vectors */
+  int largest_spread_group; /* or 0 if the run can't use spread tiles */
   int compute_units;
   int resident_items; /* that a compute unit holds at once */
   int widest_strip;   /* columns of a tile, with its ghosts */
@@ -36,7 +37,8 @@ typedef struct {
   int depth, plane, face_count;
   size_t cell_count;
 
-  int group_size;
+  int group_size;   /* of a march */
+  int spread_group; /* of the relay, or 0 unless the tiles are small enough to spread */
   Tiling *tilings;
   int tile_count, halo_tile_count; /* those that feed other ranks come first */
   Tile *tiles;

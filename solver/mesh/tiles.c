@@ -56,16 +56,41 @@ static void choose_shape(const Mesh *mesh, int *best_strip, int *best_height) {
     }
 }
 
+static int count_tiles(const Mesh *mesh, int strip, int height) {
+  int tiles = 0;
+  for (int k = 0; k < mesh->piece_count; k++) {
+    Tiling tiling = tiling_for(mesh, mesh->pieces[k], strip, height);
+    tiles += tiling.columns * tiling.rows;
+  }
+  return tiles;
+}
+
+/* Spread tiles beat a march only while the device holds them all at once, so their groups may be
+ * halved to fit. They are then made as low as they can be without crowding it further. */
+static void choose_spread(Mesh *mesh, int *height) {
+  TileRules rules = mesh->rules;
+  int each_unit = ceiling(count_tiles(mesh, SPREAD_SIDE, TALLEST_SPREAD), rules.compute_units);
+  int room = rules.resident_items / each_unit, group = rules.largest_spread_group;
+  if (group > room && !rules.group_size)
+    group /= 2;
+  if (group < SPREAD_SIDE || group > room)
+    return;
+  mesh->spread_group = group;
+  for (*height = 1; count_tiles(mesh, SPREAD_SIDE, *height) > each_unit * rules.compute_units;)
+    ++*height;
+}
+
 Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {
-  int strip = 0, height = 0;
-  if (mesh->rules.tiled)
+  int strip = SPREAD_SIDE, height = 0;
+  choose_spread(mesh, &height);
+  if (mesh->rules.tiled && !mesh->spread_group)
     choose_shape(mesh, &strip, &height);
-  mesh->group_size = mesh->rules.item_per_column ? strip : 1;
+  mesh->group_size = !mesh->rules.item_per_column ? 1 : (int)fmax(strip, mesh->rules.group_size);
   ALLOCATE(pool, mesh->tilings, mesh->piece_count);
   for (int k = 0; k < mesh->piece_count; k++) {
     Tiling *tiling = &mesh->tilings[k];
-    *tiling = strip ? tiling_for(mesh, mesh->pieces[k], strip, height)
-                    : (Tiling){1, 1, mesh->pieces[k].ni, mesh->pieces[k].nj, 0};
+    *tiling = mesh->rules.tiled ? tiling_for(mesh, mesh->pieces[k], strip, height)
+                                : (Tiling){1, 1, mesh->pieces[k].ni, mesh->pieces[k].nj, 0};
     tiling->first = mesh->tile_count;
     mesh->tile_count += tiling->columns * tiling->rows;
   }

@@ -3,9 +3,6 @@
 /* The row and column kernels have few work-items, so small groups spread them over the device. */
 enum { GPU_LINE_GROUP = 8, LONGEST_CHUNK = 256 };
 
-/* On a GPU with more cells than this for each compute unit, a launch for each stage is faster. */
-enum { RELAY_CELLS = 256 };
-
 static Error prepare_staged(Pool *pool, Solver *solver) {
   const Device *device = solver->device;
   StagedBuffers *staged = &solver->staged;
@@ -96,11 +93,26 @@ static NDRange tile_range(const Solver *solver, int tiles) {
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
 }
 
+static bool can_relay(const Case *flow_case, const Device *device) {
+  return device->relays && team().size == 1 && !flow_case->boundaries_use_time &&
+         !case_is_implicit(flow_case);
+}
+
+static size_t spread_bytes(const Device *device) {
+  return (size_t)SPREAD_SIDE * SPREAD_SIDE * SPREAD_SLOTS * device->scalar_size;
+}
+
+int largest_spread_group(const Case *flow_case, const Device *device) {
+  if (!can_relay(flow_case, device) || !device->item_per_column ||
+      spread_bytes(device) + 64 > device->local_memory)
+    return 0;
+  return device->request.work_group ? device->request.work_group
+                                    : (int)fmin(WIDEST_GROUP, device->largest_group);
+}
+
 bool relay_suits(const Solver *solver) {
-  const Device *device = solver->device;
-  return device->relays && team().size == 1 && !solver->flow_case->boundaries_use_time &&
-         (!device->is_gpu ||
-          solver->mesh.cell_count <= (size_t)RELAY_CELLS * (size_t)device->compute_units);
+  return solver->device->item_per_column ? solver->mesh.spread_group > 0
+                                         : can_relay(solver->flow_case, solver->device);
 }
 
 void relay_steps(Solver *solver, int first_row, int count) {
@@ -108,9 +120,12 @@ void relay_steps(Solver *solver, int first_row, int count) {
     device_zero(solver->device, solver->relays, sizeof(Relay) * (size_t)solver->monitors.capacity);
   Launch launch = solver->launch;
   launch.row = first_row, launch.count = count;
-  LAUNCH(solver->device, fused_relay, &launch, tile_range(solver, solver->mesh.tile_count),
-         solver_state(solver, 0), solver_state(solver, 1), solver_state(solver, 2),
-         solver->geometry, launch.scheme.has_source ? solver->sources : NULL, solver->tables,
+  int tiles = solver->mesh.tile_count, group = solver->mesh.spread_group;
+  NDRange range = group ? (NDRange){tiles * group, 1, group, spread_bytes(solver->device)}
+                        : tile_range(solver, tiles);
+  LAUNCH(solver->device, fused_relay, &launch, range, solver_state(solver, 0),
+         solver_state(solver, 1), solver_state(solver, 2), solver->geometry,
+         launch.scheme.has_source ? solver->sources : NULL, solver->tables,
          solver->monitors.sample_cells, solver->monitors.samples);
 }
 

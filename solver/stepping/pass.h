@@ -9,6 +9,9 @@ Error pass_prepare(Pool *pool, Solver *solver);
  * others fill those of pass.state themselves. */
 Error pass_run(Solver *solver, Pass pass);
 
+/* In work-items, or 0 if this run can't relay spread tiles. */
+int largest_spread_group(const Case *flow_case, const Device *device);
+
 /* Where it suits, one launch runs whole steps of a batch, as their passes would, and samples the
  * probes. */
 bool relay_suits(const Solver *solver);

@@ -30,6 +30,7 @@ static Error tile_rules(const Case *flow_case, const Device *device, TileRules *
                        .lanes = device->lanes,
                        .tiled = device->request.backend == BACKEND_FUSED,
                        .item_per_column = device->item_per_column,
+                       .largest_spread_group = largest_spread_group(flow_case, device),
                        .compute_units = device->compute_units,
                        .resident_items = GPU_REGISTERS / fused_registers(device),
                        .widest_strip = device->item_per_column ? fitting : CPU_STRIP_WIDTH,
@@ -87,11 +88,14 @@ static Error allocate_tables(Pool *pool, Solver *solver) {
       [TABLE_CLOCKS] = {&solver->clocks, sizeof(Clock) * (size_t)clock_count(solver)},
       [TABLE_RELAYS] = {&solver->relays, sizeof(Relay) * rows}};
   int *pages = solver->launch.table_pages;
-  for (int k = 0; k < TABLES; k++)
-    pages[k + 1] = pages[k] + (int)(tables[k].bytes / TABLE_PAGE) + 1;
-  TRY(device_allocate(solver->device, pool, (size_t)pages[TABLES] * TABLE_PAGE, &solver->tables));
+  size_t bytes = 0;
+  for (int k = 0; k < TABLES; k++) {
+    pages[k] = (int)(bytes / TABLE_PAGE);
+    bytes += (tables[k].bytes / TABLE_PAGE + 1) * TABLE_PAGE;
+  }
+  TRY(device_allocate(solver->device, pool, bytes, &solver->tables));
   /* An inviscid run never records a viscous flux. */
-  device_zero(solver->device, solver->tables, (size_t)pages[TABLES] * TABLE_PAGE);
+  device_zero(solver->device, solver->tables, bytes);
   for (int k = 0; k < TABLES; k++)
     TRY(device_slice(solver->device, pool, solver->tables, (size_t)pages[k] * TABLE_PAGE,
                      tables[k].bytes, tables[k].buffer));
@@ -130,7 +134,6 @@ Error solver_create(Pool *pool, const Case *flow_case, const Grid *grid, Partiti
                             .plane = mesh->plane,
                             .ghost_count = mesh->ghost_count,
                             .face_count = mesh->face_count,
-                            .tile_count = mesh->tile_count,
                             .numbers = {.gas = flow_case->model.gas, .cfl = case_cfl(flow_case)}};
   TRY(pass_prepare(pool, solver));
   TRY(monitors_create(pool, solver));
