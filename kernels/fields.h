@@ -89,12 +89,16 @@ typedef struct {
   Extent extent;
 } Metrics;
 
+FUNCTION Vector load_point(Metrics metrics, int index, int field) {
+  return load_vector(metrics.geometry + field * metrics.plane + index, metrics.plane);
+}
+
 FUNCTION Vector load_node(Metrics metrics, int index) {
-  return load_vector(metrics.geometry + NODE_FIELD * metrics.plane + index, metrics.plane);
+  return load_point(metrics, index, NODE_FIELD);
 }
 
 FUNCTION Vector load_centre(Metrics metrics, int index) {
-  return load_vector(metrics.geometry + CENTRE_FIELD * metrics.plane + index, metrics.plane);
+  return load_point(metrics, index, CENTRE_FIELD);
 }
 
 FUNCTION Quad load_quad(Metrics metrics, int cell) {

@@ -9,7 +9,7 @@
  * registers, and the loops cost nothing. */
 typedef struct {
   Primitive left_edge, top_edge;
-  Conserved bottom_flux, outflow;
+  Conserved bottom_flux;
 } Carry;
 
 /* Fields smaller than this stay in a CPU's cache from one stage to the next. */
@@ -77,17 +77,15 @@ FUNCTION void march_tile(Launch launch, Window window, Stage stage, int height,
       Primitive below = carry->top_edge;
       carry->top_edge = above.high;
       Conserved flux = window_flux(window, column, ALONG_J, below, above.low);
-      carry->outflow = conserved_minus(flux, carry->bottom_flux);
+      Conserved upwards = conserved_minus(flux, carry->bottom_flux);
       carry->bottom_flux = flux;
-    }
-    if (window.row >= 0)
-      FOR_EACH_PACKET (width - 1) {
+      if (window.row >= 0) {
         Conserved sideways =
             conserved_minus(load_local_conserved(flux_at(window, column + 1), SLOT_STEP),
                             load_local_conserved(flux_at(window, column), SLOT_STEP));
-        advance_cells(launch, window, stage, column,
-                      conserved_plus(carries[packet].outflow, 1, sideways), tally);
+        advance_cells(launch, window, stage, column, conserved_plus(upwards, 1, sideways), tally);
       }
+    }
 
     bool goes_on = window.row + 1 < height;
     if (goes_on)

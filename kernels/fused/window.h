@@ -23,7 +23,7 @@ typedef struct {
   Perimeter perimeter;
   int row, column_step;
   int rows[WINDOW_ROWS(DEPTH)]; /* where each starts in `cells`, lowest first */
-  LOCAL scalar *cells;          /* with their nodes and centres */
+  LOCAL scalar *cells;          /* with room for their nodes and centres */
 } Window;
 
 FUNCTION int window_index(Window window, int column, int rise) {
@@ -35,8 +35,13 @@ FUNCTION LOCAL scalar *window_at(Window window, int column, int rise, int field)
          field * SLOT_STEP;
 }
 
+/* A CPU's caches hold the geometry already, so a copy would only crowd them. */
+enum { COPIES_POINTS = LANES == 1 };
+
 /* `field` is NODE_FIELD or CENTRE_FIELD. */
 FUNCTION void put_point(Window window, int column, int rise, int field, Vector point) {
+  if (!COPIES_POINTS)
+    return;
   LOCAL scalar *at = window_at(window, column, rise, CELL_FIELDS + field);
   store_local(at, point.x);
   store_local(at + SLOT_STEP, point.y);
@@ -60,6 +65,8 @@ FUNCTION Cell get_cell(Window window, int column, int rise) {
 }
 
 FUNCTION Vector get_point(Window window, int column, int rise, int field) {
+  if (!COPIES_POINTS)
+    return load_point(window.metrics, window_index(window, column, rise), field);
   LOCAL const scalar *at = window_at(window, column, rise, CELL_FIELDS + field);
   return (Vector){load_local(at), load_local(at + SLOT_STEP)};
 }
