@@ -162,3 +162,13 @@ def test_a_back_pressure_that_reverses_the_flow_is_named(bench):
     process = bench.attempt(DUCT)[0]
     assert process.returncode == 3
     assert "above the free stream's total pressure" in process.stdout
+
+
+def test_overwriting_a_sweep_removes_its_points_but_no_file_of_the_users(bench):
+    folder = bench.attempt(CHANNEL, "--sweep", "time.steps=1,2,3")[1]
+    (folder / "point_003" / "notes.txt").write_text("mine")
+    case = written(folder, CHANNEL)
+    process = bowshock("run", case, "--output", folder, "--overwrite", "--sweep", "time.steps=4")
+    assert process.returncode == 0, process.stderr
+    assert not (folder / "point_002").exists()
+    assert [path.name for path in (folder / "point_003").iterdir()] == ["notes.txt"]

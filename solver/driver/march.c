@@ -52,8 +52,7 @@ static double next_output_time(const Case *flow_case, double time) {
   return fabs(next - end) < 1e-9 * interval ? end : next;
 }
 
-/* A steady run's limit counts afresh from each restart, since earlier steps may have been in time.
- */
+/* A steady run's limit counts from each restart, since earlier steps may have been in time. */
 static int last_step(const March *run) {
   const Case *flow_case = run->solver->flow_case;
   if (case_is_steady(flow_case))

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define DIGITS "[0-9][0-9][0-9][0-9][0-9][0-9]*"
+#define POINTS "point_[0-9][0-9][0-9]"
 
 /* Nothing else in a folder is ever removed. */
 #define RESULTS                                                                                    \
@@ -126,12 +127,23 @@ static Error lock_folder(Pool *pool, const char *path) {
   return access(path, W_OK) ? write_failure(path) : NULL;
 }
 
+static Error remove_results(const char *path) {
+  SCOPED Pool scratch = {0};
+  glob_t *points;
+  TRY(folder_remove(path, "{" RESULTS "," POINTS "/{.lock," RESULTS "}}"));
+  TRY(folder_find(&scratch, path, POINTS, &points));
+  /* This fails, as it should, where a user has put other files. */
+  for (size_t k = 0; k < points->gl_pathc; k++)
+    rmdir(points->gl_pathv[k]);
+  return NULL;
+}
+
 Error folder_claim(Pool *pool, const char *path, FolderUse use) {
   TRY(make_folders(path));
   TRY(lock_folder(pool, path));
   TRY(folder_remove(path, ".*" ASIDE_SUFFIX));
   if (use == FOLDER_OVERWRITE)
-    return folder_remove(path, "{" RESULTS ",point_[0-9][0-9][0-9]/" RESULTS "}");
+    return remove_results(path);
   SCOPED Pool scratch = {0};
   glob_t *found;
   TRY(folder_find(&scratch, path, RESULTS, &found));
