@@ -73,7 +73,7 @@ static void choose_spread(Mesh *mesh, int *height) {
   int room = rules.resident_items / each_unit, group = rules.largest_spread_group;
   if (group > room && !rules.group_size)
     group /= 2;
-  if (group < SPREAD_SIDE || group > room)
+  if (group > room)
     return;
   mesh->spread_group = group;
   for (*height = 1; count_tiles(mesh, SPREAD_SIDE, *height) > each_unit * rules.compute_units;)
@@ -82,7 +82,8 @@ static void choose_spread(Mesh *mesh, int *height) {
 
 Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {
   int strip = SPREAD_SIDE, height = 0;
-  choose_spread(mesh, &height);
+  if (mesh->rules.largest_spread_group >= SPREAD_SIDE)
+    choose_spread(mesh, &height);
   if (mesh->rules.tiled && !mesh->spread_group)
     choose_shape(mesh, &strip, &height);
   mesh->group_size = !mesh->rules.item_per_column ? 1 : (int)fmax(strip, mesh->rules.group_size);
