@@ -51,6 +51,11 @@ endif()
 add_executable(bowshock solver/cli/main.c solver/cli/arguments.c)
 target_link_libraries(bowshock PRIVATE solver)
 
+include(cmake/python.cmake)
+find_python_with("h5py, matplotlib" BOWSHOCK_PLOT_PYTHON)
+if(NOT BOWSHOCK_PLOT_PYTHON)
+  set(BOWSHOCK_PLOT_PYTHON python3)
+endif()
 configure_file(cmake/bowshock-plot.in bowshock-plot @ONLY)
 
 if(BOWSHOCK_TESTS)

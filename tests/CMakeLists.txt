@@ -30,15 +30,7 @@ foreach(source ${harnesses})
   target_link_libraries(${name} PRIVATE solver)
 endforeach()
 
-# Debian's packages serve /usr/bin/python3, which may not be the first on the PATH.
-function(has_test_modules result candidate)
-  execute_process(COMMAND ${candidate} -c "import pytest, h5py, matplotlib"
-                  RESULT_VARIABLE missing OUTPUT_QUIET ERROR_QUIET)
-  if(missing)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(BOWSHOCK_PYTHON python3 HINTS /usr/bin VALIDATOR has_test_modules)
+find_python_with("pytest, h5py, matplotlib" BOWSHOCK_PYTHON)
 if(NOT BOWSHOCK_PYTHON)
   message(WARNING "The end-to-end tests need a python3 with pytest, h5py and matplotlib")
   return()

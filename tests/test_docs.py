@@ -4,8 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -26,8 +24,7 @@ def test_the_tutorial_runs(tmp_path):
     for name, text in blocks(page, "cfg"):
         (tmp_path / name).write_text(text)
     script = "".join(text for _, text in blocks(page, "sh"))
-    folders = [PROGRAM.parent, Path(sys.executable).parent, os.environ["PATH"]]
-    environment = {**os.environ, "PATH": ":".join(map(str, folders))}
+    environment = {**os.environ, "PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
     process = subprocess.run(
         ["sh", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
