@@ -16,6 +16,15 @@ Error device_open(Pool *pool, DeviceRequest request, Device **device) {
   return NULL;
 }
 
+/* Long rows stream best from memory, while the strip stays in the core's own cache, which PoCL
+ * gives as its local memory. An odd count of vectors spreads the rows over the cache's sets. */
+int cpu_strip_width(const Device *device, int depth) {
+  enum { CACHE_PARTS = 3, MOST_VECTORS = 255 };
+  size_t vector_bytes = STRIP_SLOTS(depth) * device->scalar_size * (size_t)device->lanes;
+  size_t fitting = device->local_memory / CACHE_PARTS / vector_bytes;
+  return (int)((fitting < MOST_VECTORS ? fitting : MOST_VECTORS) | 1) * device->lanes;
+}
+
 Error device_allocate(Device *device, Pool *pool, size_t bytes, Buffer *buffer) {
   /* Whole cache lines, and never nothing. */
   bytes = (bytes / 128 + 1) * 128;

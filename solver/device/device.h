@@ -43,7 +43,7 @@ struct Device {
 };
 
 /* The columns of a strip when one work-item walks it in vectors. */
-enum { CPU_STRIP_WIDTH = 272 };
+int cpu_strip_width(const Device *device, int depth);
 
 /* Of a compute unit, and of each of the fused kernel's work-items: the fewest that spill nothing.
  * They were measured on NVIDIA's H100, and stand in for other GPUs too. */

@@ -49,7 +49,7 @@ static void write_options(FILE *options, Compiler compiler, const char *name, Sc
   if (device->relays)
     fputs(" -DRELAYS", options);
   if (!device->item_per_column)
-    fprintf(options, " -DSTRIP_WIDTH=%d", CPU_STRIP_WIDTH);
+    fprintf(options, " -DSTRIP_WIDTH=%d", cpu_strip_width(device, ghost_depth(scheme)));
   if (compiler.facts->is_nvidia)
     fprintf(options, " -cl-nv-maxrregcount=%d", fused_registers(device));
 }

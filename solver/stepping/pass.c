@@ -87,8 +87,8 @@ Error share_clock(Solver *solver, int index, Clock *shared) {
 static NDRange tile_range(const Solver *solver, int tiles) {
   const Device *device = solver->device;
   int group = solver->mesh.group_size;
-  int columns =
-      (device->item_per_column ? group : CPU_STRIP_WIDTH) + 2 * STRIP_MARGIN_COLUMNS(device->lanes);
+  int columns = (device->item_per_column ? group : cpu_strip_width(device, solver->mesh.depth)) +
+                2 * STRIP_MARGIN_COLUMNS(device->lanes);
   return (NDRange){tiles * group, 1, group,
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
 }

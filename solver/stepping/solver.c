@@ -33,7 +33,8 @@ static Error tile_rules(const Case *flow_case, const Device *device, TileRules *
                        .largest_spread_group = largest_spread_group(flow_case, device),
                        .compute_units = device->compute_units,
                        .resident_items = GPU_REGISTERS / fused_registers(device),
-                       .widest_strip = device->item_per_column ? fitting : CPU_STRIP_WIDTH,
+                       .widest_strip =
+                           device->item_per_column ? fitting : cpu_strip_width(device, depth),
                        .group_size = group};
   if (rules->tiled && group && (group <= 2 * depth || group > fitting))
     return fail(ERROR_INPUT, "--work-group: the fused kernel takes %d to %d work-items on %s",
