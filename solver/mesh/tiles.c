@@ -1,9 +1,9 @@
 /* Cuts the pieces into tiles, in the shape that a simple model of the device says is fastest. */
 #include "mesh/mesh.h"
 
-/* Taller tiles save little, and fall into step with each other on a GPU, or leave no interior to
- * work on while halos travel. */
-enum { WARP = 32, TALLEST_TILE = 64, TALLEST_CPU_TILE = 128 };
+/* Taller tiles save little. They fall into step with each other on a GPU, keep a CPU's faster cores
+ * waiting, and leave no interior to work on while halos travel. */
+enum { WARP = 32, TALLEST_TILE = 64 };
 
 /* Starting and finishing a tile costs as much as this many rows. */
 static const double tile_overhead = 2;
@@ -49,7 +49,7 @@ static void choose_shape(const Mesh *mesh, int *best_strip, int *best_height) {
   int widest = rules.group_size ? rules.group_size : rules.widest_strip;
   double best = INFINITY;
   for (int strip = chooses_width ? WARP : widest; strip <= widest; strip += WARP)
-    for (int height = rules.item_per_column ? TALLEST_TILE : TALLEST_CPU_TILE; height; height--) {
+    for (int height = TALLEST_TILE; height; height--) {
       double time = predicted_time(mesh, strip, height);
       if (time < best)
         best = time, *best_strip = strip, *best_height = height;
