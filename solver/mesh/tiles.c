@@ -81,7 +81,7 @@ static void choose_spread(Mesh *mesh, int *height) {
 }
 
 Error mesh_cut_tiles(Pool *pool, Mesh *mesh) {
-  int strip = SPREAD_SIDE, height = 0;
+  int strip = SPREAD_SIDE, height = TALLEST_SPREAD;
   if (mesh->rules.largest_spread_group >= SPREAD_SIDE)
     choose_spread(mesh, &height);
   if (mesh->rules.tiled && !mesh->spread_group)
