@@ -42,6 +42,11 @@ struct Device {
   bool relays;          /* whether one launch can run many steps */
 };
 
+/* For a kernel's array. The kernel has a few more words of its own. */
+static inline size_t usable_local_memory(const Device *device) {
+  return device->local_memory - 64;
+}
+
 /* The columns of a strip when one work-item walks it in vectors. */
 int cpu_strip_width(const Device *device, int depth);
 

@@ -11,7 +11,7 @@ static Error prepare_staged(Pool *pool, Solver *solver) {
               : device->is_gpu                          ? GPU_LINE_GROUP
                                                         : 1;
   size_t cell_bytes = (size_t)group * SCRATCH_ARRAYS * device->scalar_size;
-  size_t fitting = (device->local_memory - 64) / cell_bytes;
+  size_t fitting = usable_local_memory(device) / cell_bytes;
   staged->line_group = group;
   solver->launch.chunk = (int)fmin((double)fitting - SCRATCH_MARGIN, LONGEST_CHUNK);
   if (solver->launch.chunk < 1)
@@ -87,7 +87,7 @@ Error share_clock(Solver *solver, int index, Clock *shared) {
 static NDRange tile_range(const Solver *solver, int tiles) {
   const Device *device = solver->device;
   int group = solver->mesh.group_size;
-  int columns = (device->item_per_column ? group : cpu_strip_width(device, solver->mesh.depth)) +
+  int columns = (device->item_per_column ? group : solver->mesh.rules.widest_strip) +
                 2 * STRIP_MARGIN_COLUMNS(device->lanes);
   return (NDRange){tiles * group, 1, group,
                    (size_t)columns * STRIP_SLOTS(solver->mesh.depth) * device->scalar_size};
@@ -104,7 +104,7 @@ static size_t spread_bytes(const Device *device) {
 
 int largest_spread_group(const Case *flow_case, const Device *device) {
   if (!can_relay(flow_case, device) || !device->item_per_column ||
-      spread_bytes(device) + 64 > device->local_memory)
+      spread_bytes(device) > usable_local_memory(device))
     return 0;
   return device->request.work_group ? device->request.work_group
                                     : (int)fmin(WIDEST_GROUP, device->largest_group);

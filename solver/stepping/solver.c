@@ -22,8 +22,7 @@ double solver_cell_bytes(const Case *flow_case, Backend backend) {
 static Error tile_rules(const Case *flow_case, const Device *device, TileRules *rules) {
   int depth = ghost_depth(flow_case->model.scheme), group = device->request.work_group;
   size_t column_bytes = STRIP_SLOTS(depth) * device->scalar_size;
-  /* The kernel has two more words of local memory. */
-  int fitting = (int)fmin((double)(device->local_memory - 64) / (double)column_bytes -
+  int fitting = (int)fmin((double)usable_local_memory(device) / (double)column_bytes -
                               2 * STRIP_MARGIN_COLUMNS(1),
                           fmin(device->largest_group, WIDEST_GROUP));
   *rules = (TileRules){.scalar_size = device->scalar_size,
